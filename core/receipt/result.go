@@ -58,3 +58,5 @@ func (r *Receipt) testsWhere(holds func(*result) bool) (ids []string) {
 
 // recovered is the format's notion of a pass on a retry, which overlooks timeouts.
 func (t *result) recovered() bool { return t.last.Status == TestPassed && len(t.signatures) > 0 }
+
+func (t *result) afterRetry() bool { return t.last.Status == TestPassed && t.everFailed() }
