@@ -153,3 +153,17 @@ func (c *Comparison) HidesLoss() bool {
 		return slices.Contains([]string{"cross_commit_hides_failure", "failure_moved", "recovery_without_pass", "tests_dropped", "fewer_tests_ran"}, f.Code)
 	})
 }
+
+// AllAdvisories lists the comparison's advisories, then those of the [Changes]
+// between its two runs, then each side's own, saying which side that is.
+func (c *Comparison) AllAdvisories() finding.List {
+	before, now := c.Baseline.Bundle, c.Current.Bundle
+	all := slices.Concat(c.Advisories, Diff(before.Receipt, now.Receipt).Advisories())
+	for i, side := range []*Bundle{before, now} {
+		for _, f := range side.Advisories {
+			f.Detail = []string{"in the baseline run, ", "in the current run, "}[i] + f.Detail
+			all = append(all, f)
+		}
+	}
+	return all
+}
