@@ -96,6 +96,21 @@ func (m *Masker) Text(s string) (masked string, changed bool) {
 	return Redacted, true
 }
 
+// Within is Text cut to at most limit bytes, with "…" where it was cut. It
+// masks first, so that no credential is cut out of recognition.
+func (m *Masker) Within(s string, limit int) string {
+	const more = "…"
+	s, _ = m.Text(s)
+	// Cutting can complete a shape, and masking that can lengthen the text again.
+	for keep := limit - len(more); len(s) > limit; keep -= len(Redacted) {
+		if keep <= 0 {
+			return ""
+		}
+		s, _ = m.Text(strings.ToValidUTF8(s[:keep], "") + more)
+	}
+	return s
+}
+
 // find looks for everything in the original text: were the rules applied in
 // turn, one could remove the key by which the next knows its value.
 func (m *Masker) find(s string) []span {

@@ -95,3 +95,16 @@ func BenchmarkText(b *testing.B) {
 		masker.Text(text)
 	}
 }
+
+func TestWithin(t *testing.T) {
+	for text, want := range map[string]string{
+		"short":                           "short",
+		"a long text with " + secretValue: "a long text with <re…",
+		strings.Repeat("é", 20):           strings.Repeat("é", 10) + "…",
+		"AKIA" + strings.Repeat("X", 30):  "<redacted>…",
+	} {
+		if got := masker.Within(text, 23); got != want {
+			t.Errorf("Within(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
