@@ -2,4 +2,9 @@ package cli
 
 import "github.com/spf13/cobra"
 
-func (a *app) catalogCommands() []*cobra.Command { return []*cobra.Command{a.checkCommand()} }
+func (a *app) catalogCommands() []*cobra.Command {
+	return []*cobra.Command{
+		a.checkCommand(), a.newCommand(),
+		a.installCommand(), a.statusCommand(), a.updateCommand(), a.removeCommand(), a.recordCommand(), a.reviewCommand(),
+	}
+}

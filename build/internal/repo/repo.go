@@ -236,3 +236,6 @@ func (r *Repo) stored(id string) (object, error) {
 	}
 	return object{}, fmt.Errorf("%s: %w", id, ErrNotFound)
 }
+
+// PrivateDir is the folder, inside .git, that belongs to this working tree alone.
+func (r *Repo) PrivateDir() string { return r.gitDir }
