@@ -17,34 +17,38 @@ type Explanation struct {
 }
 
 // Explain gives the reasons for the bundle's verdicts.
-func (b *Bundle) Explain() Explanation {
-	v := b.Verdict
-	performance, safety := b.BudgetResults[:performanceMetrics], b.BudgetResults[performanceMetrics:]
+func (b *Bundle) Explain() Explanation { return b.Receipt.Explain() }
+
+// Explain gives the reasons for the receipt's verdicts.
+func (r *Receipt) Explain() Explanation {
+	v, budgets, recovered := r.Verdict(), r.budgetResults(), len(r.testsWhere((*result).recovered))
+	performance, safety := budgets[:performanceMetrics], budgets[performanceMetrics:]
 	e := Explanation{
-		Correctness: b.explainCorrectness(),
+		Correctness: r.explainCorrectness(v.Correctness),
 		Performance: explainBudgets(performance, "time or memory"),
 		Safety:      explainBudgets(safety, "retries, fixed waits or live network requests"),
 		Inventory:   "The receipt says that it accounts for every selected test.",
 	}
 	if v.Inventory != Passed {
-		e.Inventory = "The list of tests is " + string(b.Taxonomy.InventoryCoverage) + ", so some may be unaccounted for."
+		e.Inventory = "The receipt's coverage of its tests is " + string(r.Metrics.Coverage.Inventory) + ", so some may be unaccounted for."
 	}
 	var examples []string
 	if isUnbudgeted(performance) {
-		examples = append(examples, "wall_ms: "+number(roundUp(3*b.Observed.Metrics.WallMS)))
+		examples = append(examples, "wall_ms: "+number(roundUp(3*r.Metrics.WallMS)))
 	}
 	if isUnbudgeted(safety) {
 		examples = append(examples, "retries: 0")
 	}
 	if len(examples) > 0 {
-		profile := shorten(b.Subject.Runner.Profile, 64)
+		profile := shorten(r.Subject.Runner.Profile, 64)
 		e.Remedy = "Set budgets in reverify.yaml, such as: profiles: {" + profile + ": {budgets: {" + strings.Join(examples, ", ") + "}}}"
 	}
-	e.OnlyUnbudgeted = v.Overall == NoConfidence && v.Correctness == Passed && v.Inventory == Passed && !anyBudget(b.BudgetResults, NoConfidence)
+	e.OnlyUnbudgeted = v.Overall == NoConfidence && v.Correctness == Passed && v.Inventory == Passed && !anyBudget(budgets, NoConfidence)
 
 	var reasons []string
 	for i, status := range []Status{v.Correctness, v.Performance, v.Safety, v.Inventory} {
-		if status == v.Overall {
+		// Beside a broken run, a lack of budgets is no news.
+		if status == v.Overall && (i == 0 || v.Correctness != NoConfidence || v.Overall == Failed) {
 			reasons = append(reasons, []string{e.Correctness, e.Performance, e.Safety, e.Inventory}[i])
 		}
 	}
@@ -55,10 +59,10 @@ func (b *Bundle) Explain() Explanation {
 		e.Overall = "Nothing failed. The verdict is no_confidence only because no budget was set."
 	case v.Overall == Passed:
 		e.Overall = "No test failed, and every budget that was set held."
-	case v.Overall == PassedWithLimits && len(b.Taxonomy.TransientRecoveries) > 0:
-		e.Overall = "Every budget held, but " + counted(len(b.Taxonomy.TransientRecoveries), "test", "tests") + " passed only on a retry."
+	case v.Overall == PassedWithLimits && recovered > 0:
+		e.Overall = "Every budget held, but " + counted(recovered, "test", "tests") + " passed only on a retry."
 	case v.Overall == PassedWithLimits:
-		e.Overall = "No test failed and every budget held, within the " + counted(len(b.Receipt.Limitations), "limitation", "limitations") + " that the receipt states."
+		e.Overall = "No test failed and every budget held, within the " + counted(len(r.Limitations), "limitation", "limitations") + " that the receipt states."
 	default:
 		e.Overall = strings.Join(reasons, " ")
 	}
@@ -79,11 +83,12 @@ func isUnbudgeted(group []BudgetResult) bool {
 	return !slices.ContainsFunc(group, func(b BudgetResult) bool { return b.Status != NotConfigured })
 }
 
-func (b *Bundle) explainCorrectness() string {
-	switch o := b.Observed.Outcome; {
-	case b.Verdict.Correctness == NoConfidence:
-		broken := max(o.OperationalFailures, float64(len(b.Taxonomy.OperationalFailures)))
-		return "The run itself broke (" + counted(broken, "operational failure", "operational failures") + "), so its results cannot be relied on."
+func (r *Receipt) explainCorrectness(verdict Status) string {
+	switch o := r.Outcome; {
+	case verdict == NoConfidence && o.OperationalFailures == 0:
+		return "The run itself broke on an earlier attempt, so its results cannot be relied on."
+	case verdict == NoConfidence:
+		return "The run itself broke, so its results cannot be relied on."
 	case o.Failed > 0:
 		return counted(o.Failed, "test", "tests") + " failed."
 	case o.Passed == 0:

@@ -1,12 +1,15 @@
 package receipt
 
 import (
+	"bytes"
 	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/reverify-dev/reverify/core/internal/jsjson"
 )
 
 // Header is the little that decides a run's place in history.
@@ -22,6 +25,16 @@ type Header struct {
 func (r *Receipt) Header(name string) Header {
 	env := r.Subject.Environment
 	return Header{name, r.Subject.Runner.Profile, env.ID + " (" + env.Platform + "/" + env.Arch + ")", r.CapturedAt}
+}
+
+// PeekHeader reads a header from the start of a receipt that [Receipt.Encode]
+// laid out, and fails on any other. It checks nothing of the rest.
+func PeekHeader(name string, start []byte) (Header, bool) {
+	start, _, found := bytes.Cut(start, []byte(",\n  \"outcome\": "))
+	top, err := jsjson.ParseLoose(string(start) + "}")
+	var d decoder
+	r := Receipt{CapturedAt: d.timestamp(top.Get("captured_at")), Subject: d.subject(top.Get("subject"))}
+	return r.Header(name), found && err == nil && d.faults == 0 && r.CapturedAt != "" && r.Subject.Runner.ID != ""
 }
 
 // Link names the run before another.

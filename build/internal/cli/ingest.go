@@ -34,7 +34,7 @@ no_confidence or an error.`,
 				return err
 			}
 			if flags.format == "json" && b.Verdict.Overall == receipt.NoConfidence {
-				a.explain(b)
+				a.explain(b.Explain())
 			}
 			return exitFor(b.Verdict.Overall.ExitCode())
 		},
@@ -45,8 +45,7 @@ no_confidence or an error.`,
 }
 
 // explain says on stderr why a run has the verdict that it has.
-func (a *app) explain(b *receipt.Bundle) {
-	e := b.Explain()
+func (a *app) explain(e receipt.Explanation) {
 	fmt.Fprintln(a.Stderr, term.Clean(e.Overall))
 	if e.OnlyUnbudgeted {
 		fmt.Fprintln(a.Stderr, term.Clean(e.Remedy))

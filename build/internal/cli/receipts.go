@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) receiptCommands() []*cobra.Command {
-	return []*cobra.Command{a.ingestCommand(), a.compareCommand()}
+	return []*cobra.Command{a.runCommand(), a.importCommand(), a.ingestCommand(), a.compareCommand(), a.mcpCommand()}
 }
 
 // pathFlag refuses to take the next flag for a value that was left out.
