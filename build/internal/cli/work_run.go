@@ -40,6 +40,7 @@ a development server, is started there in the background, and "work stop" ends i
 		})
 	})
 	cmd.Flags().StringArrayVar(&request.Ports, "port", nil, "reserve a free loopback port, given as REVERIFY_PORT_`NAME` (repeatable)")
+	cmd.Flags().StringVar(&request.Worktree, "worktree", "", "make the worktree in `DIR` (default: under CHECKOUT.worktrees)")
 	cmd.Flags().StringVar(&request.Transcript, "transcript", "", "tie the indexed transcript `ID` to the run")
 	return cmd
 }

@@ -24,6 +24,7 @@ type Start struct {
 	Item       string
 	Ports      []string // names
 	Transcript string
+	Worktree   string // where to make it, if not beside the checkout
 	Command    []string
 }
 
@@ -96,7 +97,26 @@ func (b *Bench) planRun(request Start) (Run, error) {
 	// The run's id is in the name, so that what a killed start left behind is never in the way.
 	name := it.ID + "-" + run.ID[len(run.ID)-6:]
 	run.Branch, run.Worktree = "reverify/"+name, filepath.Join(b.mainWorktree()+".worktrees", name)
-	return run, nil
+	if request.Worktree != "" {
+		run.Worktree, err = b.outside(request.Worktree)
+	}
+	return run, err
+}
+
+// outside refuses a place in the checkout, where a worktree would count as its content.
+func (b *Bench) outside(place string) (string, error) {
+	place, err := filepath.Abs(place)
+	if err != nil {
+		return "", err
+	}
+	parent, err := filepath.EvalSymlinks(filepath.Dir(place))
+	if err != nil {
+		return "", ledger.Refuse("--worktree %s: the folder above it must exist", place)
+	}
+	if inside, err := filepath.Rel(b.checkout.Top, parent); err == nil && filepath.IsLocal(inside) {
+		return "", ledger.Refuse("--worktree %s: it must lie outside the checkout", place)
+	}
+	return place, nil
 }
 
 func (b *Bench) mainWorktree() string {
