@@ -7,10 +7,7 @@
 package shape
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/text"
@@ -105,17 +102,17 @@ func (d *Document) finish(root *node) *Document {
 }
 
 func (d *Document) refuseRepeatedKeys(n *node) {
-	if n.kind == mapping && len(n.children) > 1 {
-		byKey := slices.Clone(n.children)
-		slices.SortFunc(byKey, func(a, b *node) int { return cmp.Or(strings.Compare(a.key, b.key), cmp.Compare(a.index, b.index)) })
-		for i, child := range byKey[1:] {
-			if child.key == byKey[i].key {
+	seen := map[string]bool{}
+	for _, child := range n.children {
+		if n.kind == mapping {
+			if seen[child.key] {
 				d.fail(int(child.line), "the key "+text.Quote(child.key)+" is repeated")
 			}
+			seen[child.key] = true
 		}
-	}
-	for _, child := range n.children {
-		d.refuseRepeatedKeys(child)
+		if len(child.children) > 0 {
+			d.refuseRepeatedKeys(child)
+		}
 	}
 }
 

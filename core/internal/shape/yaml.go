@@ -19,7 +19,11 @@ func YAML(data []byte) *Document {
 		d.fail(line, fault)
 		return d
 	}
-	return d.finish(d.parseYAML(text.Clean(data)))
+	source := text.Clean(data)
+	if root := parseSimple(source); root != nil {
+		return d.finish(root)
+	}
+	return d.finish(d.parseYAML(source))
 }
 
 func (d *Document) parseYAML(source string) *node {
