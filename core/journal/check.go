@@ -115,9 +115,7 @@ func (c *checker) decode(data []byte) *Export {
 		// Writing the export out again shows both, and where they are.
 		var stated Export
 		_ = json.Unmarshal(jsjson.Marshal(c.top), &stated)
-		c.compare(c.top, document(stated), "", func(at, _ jsjson.Value, _ string) {
-			c.fail(CodeShape, at, "has a value of the wrong type, or lacks a key, or has one that an export does not allow")
-		})
+		c.compare(c.top, document(stated), "", c.misshapen)
 		if !c.findings.Failed() {
 			return &stated
 		}
@@ -171,6 +169,17 @@ func (c *checker) compare(stated, want jsjson.Value, key string, differ func(sta
 		}
 	case stated.Text() != want.Text() || stated.Float() != want.Float() || stated.Is(true) != want.Is(true):
 		differ(stated, want, key)
+	}
+}
+
+func (c *checker) misshapen(stated, want jsjson.Value, key string) {
+	switch {
+	case want.Kind() == jsjson.Absent:
+		c.fail(CodeShape, stated, "an export does not allow this key, or not with this value")
+	case stated.Kind() == jsjson.Object && stated.Get(key).Kind() == jsjson.Absent:
+		c.fail(CodeShape, stated, "the key "+key+" is missing")
+	default:
+		c.fail(CodeShape, stated, "the value is of the wrong type")
 	}
 }
 

@@ -96,7 +96,7 @@ func TestTheDocumentIsClosed(t *testing.T) {
 	for _, edit := range [][3]string{
 		{`"exit_code":1,`, `"exit_code":1,"output":"x",`, "checkpoints[0].output"},
 		{`"exit_code":1,`, `"Exit_Code":1,`, "checkpoints[0]"},
-		{`"exit_code":1,`, ``, "checkpoints[0]"},
+		{`"exit_code":1,`, ``, "checkpoints[0]: the key exit_code is missing"},
 		{`"exit_code":1,`, `"exit_code":"1",`, "checkpoints[0].exit_code"},
 		{`"exit_code":1,`, `"exit_code":1e999,`, "checkpoints[0].exit_code"},
 		{`"exit_code":1,`, `"exit_code":0,"exit_code":1,`, "exit_code"},

@@ -55,8 +55,8 @@ func TestSixteenWritersAtOnce(t *testing.T) {
 // log, and reports whether it was still running then.
 func (r benchRepo) killWhileWriting(process *exec.Cmd, delay time.Duration) bool {
 	r.must(process.Start())
-	done := make(chan error, 1)
-	go func() { done <- process.Wait() }()
+	done := make(chan bool, 1)
+	go func() { done <- process.Wait() != nil && !process.ProcessState.Exited() }()
 	for len(done) == 0 {
 		if info, err := os.Stat(r.ledgerFile() + "-wal"); err == nil && info.Size() > 0 {
 			time.Sleep(delay)
@@ -65,8 +65,7 @@ func (r benchRepo) killWhileWriting(process *exec.Cmd, delay time.Duration) bool
 		}
 		time.Sleep(50 * time.Microsecond)
 	}
-	<-done
-	return !process.ProcessState.Exited()
+	return <-done
 }
 
 func TestAKillInAnyWriteLosesNothing(t *testing.T) {

@@ -91,8 +91,7 @@ func parseLine(data []byte) entry {
 	if _, broken := json.Unmarshal(data, &l).(*json.SyntaxError); broken { //nolint:errorlint // it is never wrapped
 		return entry{kind: torn}
 	}
-	var e entry
-	e.at, _ = time.Parse(time.RFC3339, l.Timestamp)
+	e := entry{at: parseTime(l.Timestamp)}
 	switch {
 	case l.Type == "user" || l.Type == "assistant":
 		e.session, e.role = l.SessionID, l.Type
@@ -113,4 +112,14 @@ func parseLine(data []byte) entry {
 		return entry{kind: unknown}
 	}
 	return e
+}
+
+// parseTime gives the zero time for what it cannot read. No zone means UTC.
+func parseTime(text string) time.Time {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05"} {
+		if at, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return at
+		}
+	}
+	return time.Time{}
 }

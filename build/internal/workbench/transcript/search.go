@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/reverify-dev/reverify/build/internal/workbench/ledger"
 	"github.com/reverify-dev/reverify/core/journal"
 )
@@ -74,7 +76,7 @@ type Hit struct {
 // Search finds text as it is written, in any case and script, the latest
 // transcript first. It reports whether more than limit messages hold it.
 func (a Archive) Search(text string, limit int) (hits []Hit, more bool, err error) {
-	hits, text = []Hit{}, fold(text)
+	hits, text = []Hit{}, fold(norm.NFC.String(text))
 	err = a.Ledger.Read(func(tx ledger.Tx) error {
 		// CROSS JOIN fixes the order of the loops, so that no message has to be sorted.
 		rows, err := tx.Query(`SELECT id, sequence, role, at, text
@@ -89,6 +91,7 @@ func (a Archive) Search(text string, limit int) (hits []Hit, more bool, err erro
 			if err := rows.Scan(&hit.Transcript, &hit.Sequence, &hit.Role, &hit.At, &message); err != nil {
 				return err
 			}
+			message = norm.NFC.String(message)
 			before, _, found := strings.Cut(fold(message), text)
 			if more = found && len(hits) == limit; more {
 				break

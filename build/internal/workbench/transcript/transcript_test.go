@@ -96,7 +96,7 @@ func TestKeepsOnlyWhatWasVisible(t *testing.T) {
 	if done.Indexed != 2 || done.Ignored != 1 || done.UnknownLines != 2 || done.TornLines != 2 {
 		t.Errorf("got %+v", done)
 	}
-	for text, want := range map[string]int{"résumé": 1, "合計": 1, "e": 2, "%": 0, `" OR *`: 0, "hidden": 0} {
+	for text, want := range map[string]int{"résumé": 1, "re\u0301sume\u0301": 1, "合計": 1, "e": 2, "%": 0, `" OR *`: 0, "hidden": 0} {
 		if hits, more, err := f.Search(text, 2); err != nil || len(hits) != want || more {
 			t.Errorf("searching for %q gives %v, %v, %v", text, hits, more, err)
 		}
@@ -105,11 +105,15 @@ func TestKeepsOnlyWhatWasVisible(t *testing.T) {
 
 func TestFilesAsTheyAreSaved(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(codex)
-	for _, text := range []string{"\ufeff" + codex, strings.ReplaceAll(codex, "\n", "\r\n"), strings.TrimSpace(codex), utf16} {
+	for _, text := range []string{"\ufeff" + codex, strings.ReplaceAll(codex, "\n", "\r\n"), strings.TrimSpace(codex), utf16,
+		strings.ReplaceAll(codex, "T00:00:00Z", " 01:00:00+0100")} {
 		f := newFixture(t)
 		f.write("B.JSONL", text)
 		if done := f.index(); f.kept() != keptOfCodex || done.TornLines != 0 {
 			t.Errorf("%.20q: kept %q", text, f.kept())
+		}
+		if sessions, err := f.List(); err != nil || sessions[0].LastAt != ledger.Stamp(at) {
+			t.Errorf("%.20q: got %+v, %v", text, sessions, err)
 		}
 	}
 }
