@@ -219,8 +219,7 @@ func (s *goStream) endTest(p *goPackage, name string, a attempt) {
 		s.attempts++
 		return
 	}
-	e := s.add(p.name.in(name), p.name.name, a)
-	e.isFolder, p.tests[name] = true, append(p.tests[name], e)
+	p.tests[name] = append(p.tests[name], s.add(p.name.in(name), p.name.name, a))
 }
 
 func (s *goStream) neverEnded(p *goPackage, test *goTest) {
@@ -273,6 +272,7 @@ func (s *goStream) faultPackage(p *goPackage, reasons ...string) {
 		if name.name == "" {
 			name = s.whole()
 		}
-		p.faulted, s.fault(name, p.name.name, reasons...).isFolder = true, true
+		p.faulted = true
+		s.fault(name, p.name.name, reasons...)
 	}
 }

@@ -2,6 +2,7 @@ package testreport
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,10 +84,11 @@ func (r *Report) readBeneath(e *element, outer *scope, file string) suiteTotals 
 }
 
 func caseName(suite *scope, c *element) *scope {
-	if file := c.get("file"); file != "" {
-		suite = suite.inFile(file)
+	class, file := c.get("classname"), c.get("file")
+	if stem, _, _ := strings.Cut(path.Base(tidy(file)), "."); file != "" && (len(stem) < 5 || !strings.Contains(class, stem)) {
+		suite = suite.inFile(file) // unless the class is named after it
 	}
-	if class := c.get("classname"); class != "test" { // Node gives every test that class
+	if class != "test" { // Node gives every test that class
 		suite = suite.in(class)
 	}
 	return suite.in(cmp.Or(strings.TrimSpace(c.get("name")), unnamed))

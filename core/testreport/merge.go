@@ -43,8 +43,7 @@ func Merge(reports []*Report, project Project) (*receipt.Receipt, error) {
 	n := newNamer(project)
 	for _, report := range reports {
 		for _, e := range report.entries {
-			file := cmp.Or(n.file(e.file, e.isFolder), n.file(report.Path, false), "report")
-			r.Selection.Tests = append(r.Selection.Tests, receipt.Test{ID: cmp.Or(n.id(e.name).text, unnamed), File: file})
+			r.Selection.Tests = append(r.Selection.Tests, receipt.Test{ID: cmp.Or(n.id(e.name).text, unnamed), File: n.fileOf(e, report)})
 		}
 	}
 	project.numberTwins(r.Selection.Tests)

@@ -1,6 +1,7 @@
 package testreport
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -13,30 +14,36 @@ type namer struct {
 	Project
 	ids        map[*scope]joined
 	parts      map[string]string
-	files      map[fileKey]string
+	files      map[string]string
 	signatures map[attempt]*string
-}
-
-type fileKey struct {
-	reported string
-	isFolder bool
+	goFiles    *goFiles
 }
 
 // joined is an id so far, and the last part of it.
 type joined struct{ text, last string }
 
 func newNamer(project Project) *namer {
-	return &namer{project, map[*scope]joined{}, map[string]string{}, map[fileKey]string{}, map[attempt]*string{}}
+	return &namer{project, map[*scope]joined{}, map[string]string{}, map[string]string{}, map[attempt]*string{}, newGoFiles(project)}
 }
 
-func (n *namer) file(reported string, isFolder bool) string {
-	key := fileKey{reported, isFolder}
-	file, known := n.files[key]
+func (n *namer) file(reported string) string {
+	file, known := n.files[reported]
 	if !known && reported != "" {
-		file = n.relativeFile(reported, isFolder)
-		n.files[key] = file
+		file = n.relativeFile(reported)
+		n.files[reported] = file
 	}
 	return file
+}
+
+// fileOf gives a test's file, or else its report's.
+func (n *namer) fileOf(e *entry, report *Report) string {
+	file := ""
+	if report.Format == GoTest {
+		file = n.goFiles.find(e.file, e.name.name)
+	} else {
+		file = n.file(e.file)
+	}
+	return cmp.Or(file, n.file(report.Path), "report")
 }
 
 // id joins a test's scopes.
@@ -70,12 +77,12 @@ func (n *namer) outerID(innermost *scope) (id joined) {
 
 func (n *namer) clean(s *scope) string {
 	if s.isFile {
-		return n.file(s.name, false)
+		return n.file(s.name)
 	}
 	text := withoutGUIDs(n.Text(s.name))
 	if text == pathPlaceholder { // a suite that is named after its file in another checkout
 		if _, found := n.inRepository(s.name); found {
-			return n.file(s.name, false)
+			return n.file(s.name)
 		}
 	}
 	return text

@@ -144,11 +144,15 @@ func (p Project) inRepository(reported string) (string, bool) {
 func tidy(reported string) string { return path.Clean(strings.ReplaceAll(reported, `\`, "/")) }
 
 // relativeFile gives a clean relative path for a reported one, or "".
-func (p Project) relativeFile(reported string, isFolder bool) string {
+func (p Project) relativeFile(reported string) string {
 	file, found := p.inRepository(reported)
-	if !found && !isFolder {
+	if !found {
 		file = path.Base(tidy(reported))
 	}
+	return p.cleanFile(file)
+}
+
+func (p Project) cleanFile(file string) string {
 	if file = p.fit(p.mask(strings.ReplaceAll(printable(file), "\n", " ")), receipt.MaxTextLength); receipt.IsPath(file) {
 		return file
 	}

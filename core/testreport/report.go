@@ -60,8 +60,7 @@ func (s *scope) inFile(path string) *scope { return &scope{s, path, true} }
 // entry is a test, or a container that is at fault.
 type entry struct {
 	name     *scope
-	file     string // as reported
-	isFolder bool   // file names a package, which is of use only if the repository has it
+	file     string // as reported; for Go, the package
 	attempts []attempt
 }
 
@@ -98,9 +97,9 @@ func (r *Report) failedBefore(count float64) []attempt {
 }
 
 // fault records that a container broke. The first reason with any text is used.
-func (r *Report) fault(container *scope, file string, reasons ...string) *entry {
+func (r *Report) fault(container *scope, file string, reasons ...string) {
 	r.partial = true
-	return r.add(container, file, attempt{status: receipt.TestBroken, message: strings.Join(reasons, "\n")})
+	r.add(container, file, attempt{status: receipt.TestBroken, message: strings.Join(reasons, "\n")})
 }
 
 // whole names the report as a container.

@@ -83,19 +83,25 @@ func (j Job) repositoryID(origin string) string {
 // its own file or lie in its Go package. All tests ran regardless.
 func listChanges(r *receipt.Receipt, project testreport.Project, changed []string) {
 	const mostLinks = 20_000 // within the bounds of a blast radius
-	byPlace := map[string][]string{}
+	byFile, byFolder := map[string][]string{}, map[string][]string{}
 	for _, file := range changed {
 		if len(r.Selection.ChangedFiles) < receipt.MaxChangedFiles && receipt.IsPath(file) && project.Text(file) == file {
 			r.Selection.ChangedFiles = append(r.Selection.ChangedFiles, file)
-			byPlace[file], byPlace[path.Dir(file)] = append(byPlace[file], file), append(byPlace[path.Dir(file)], file)
+			byFile[file], byFolder[path.Dir(file)] = []string{file}, append(byFolder[path.Dir(file)], file)
 		}
 	}
 	if listed := len(r.Selection.ChangedFiles); listed < len(changed) {
 		r.Limitations = append(r.Limitations, fmt.Sprintf("Only %d of %d changed files are listed.", listed, len(changed)))
 	}
+	related := func(test receipt.Test) []string {
+		if strings.HasSuffix(test.File, "_test.go") {
+			return byFolder[path.Dir(test.File)]
+		}
+		return byFile[test.File]
+	}
 	links := 0
 	for _, test := range r.Selection.Tests {
-		links += len(byPlace[test.File])
+		links += len(related(test))
 	}
 	if links > mostLinks {
 		r.Limitations = append(r.Limitations, "So many files changed that tests are not linked to them.")
@@ -103,8 +109,8 @@ func listChanges(r *receipt.Receipt, project testreport.Project, changed []strin
 	}
 	reason := "its own file or package changed"
 	for i := range r.Selection.Tests {
-		if test := &r.Selection.Tests[i]; len(byPlace[test.File]) > 0 {
-			test.SelectedBy, test.Reason = byPlace[test.File], &reason
+		if test := &r.Selection.Tests[i]; len(related(*test)) > 0 {
+			test.SelectedBy, test.Reason = related(*test), &reason
 		}
 	}
 }

@@ -107,7 +107,9 @@ func Comparison(p Page, c *receipt.Comparison) string {
 
 func explanation(p Page, b *receipt.Bundle) {
 	e := b.Explain()
-	p.paragraph(e.Overall, false)
+	if b.Verdict.Overall != receipt.Failed || e.Overall != e.Correctness { // the counts have said as much
+		p.paragraph(e.Overall, false)
+	}
 	if e.OnlyUnbudgeted {
 		p.paragraph(e.Remedy, false)
 	}
