@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/collate"
@@ -96,14 +97,17 @@ func Ingest(r *Receipt) *Bundle {
 			len(r.Selection.Tests), len(r.Selection.ChangedFiles)},
 		Observed:      Observed{r.Outcome, r.Metrics, r.Safety, r.Observations},
 		BudgetResults: r.budgetResults(),
-		Taxonomy:      r.taxonomy(),
 		Verdict:       r.Verdict(),
-		BlastRadius:   r.blastRadius(),
 		Evidence:      r.Evidence,
 		Receipt:       r,
 	}
+	var sorting sync.WaitGroup
+	sorting.Go(func() { b.Taxonomy, b.Advisories = r.taxonomy(), b.advise() })
+	b.BlastRadius = r.blastRadius()
+	sorting.Go(b.BlastRadius.sortNodes)
+	b.BlastRadius.keepFirstEdges(limitsOf(r.SchemaVersion).edges)
+	sorting.Wait()
 	b.Limitations = b.limitations()
-	b.Advisories = b.advise()
 	b.canonical, b.ID = seal(jsjson.Append(make([]byte, 0, b.sizeHint()), b), "bundle_id")
 	return b
 }

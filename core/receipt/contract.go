@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/reverify-dev/reverify/core/internal/credential"
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
@@ -11,13 +12,26 @@ import (
 
 // receipt decodes a document and holds it to every rule of the format.
 func (d *decoder) receipt(top jsjson.Value) *Receipt {
-	// This comes first so that no number of other faults can crowd it out.
+	// The scan has its own list, so that no number of other faults can crowd it out.
+	scanner := decoder{file: d.file, code: d.code, derived: d.derived}
+	var scanning sync.WaitGroup
+	scanning.Go(func() { scanner.refuseCredentials(top) })
+	r := d.fields(top)
+	scanning.Wait()
+	d.findings = append(scanner.findings, d.findings...)
+	return r
+}
+
+func (d *decoder) refuseCredentials(top jsjson.Value) {
 	top.EachString(func(v jsjson.Value, text string) {
 		if credential.Shaped(text) {
 			d.note(CodeCredential, v, "", "holds text that looks like a credential",
 				"if it is one, revoke it; then remove or reword the text, and produce the receipt again")
 		}
 	})
+}
+
+func (d *decoder) fields(top jsjson.Value) *Receipt {
 	keys := []string{"schema_version", "captured_at", "subject", "selection", "outcome", "attempts",
 		"metrics", "safety", "budgets", "evidence", "limitations"}
 	d.members(top, make([]jsjson.Value, len(keys)), keys, "producer_observations")

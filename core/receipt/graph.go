@@ -45,6 +45,7 @@ func graphBytes(r *Receipt) (size int) {
 	return size
 }
 
+// blastRadius leaves the last sorting and cutting to its caller.
 func (r *Receipt) blastRadius() BlastRadius {
 	maxEdges, edges := limitsOf(r.SchemaVersion).edges, int(r.Outcome.Failed)
 	if len(r.results) == 0 {
@@ -85,9 +86,11 @@ func (r *Receipt) blastRadius() BlastRadius {
 			g.keepFirstEdges(maxEdges)
 		}
 	}
-	g.keepFirstEdges(maxEdges)
-	collate.Sort(g.Nodes, func(key []byte, n *Node) []byte { return append(key, n.ID...) })
 	return g
+}
+
+func (g *BlastRadius) sortNodes() {
+	collate.Sort(g.Nodes, func(key []byte, n *Node) []byte { return append(key, n.ID...) })
 }
 
 func (g *BlastRadius) keepFirstEdges(most int) {

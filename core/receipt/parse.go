@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/credential"
@@ -33,6 +34,11 @@ type Options struct {
 // or nil and the rules that the file breaks. No finding repeats a credential.
 func Parse(path string, data []byte, options Options) (*Receipt, finding.List) {
 	d := &decoder{file: path, code: CodeInvalid}
+	var hashing sync.WaitGroup
+	defer hashing.Wait()
+	if options.SHA256 == "" && len(data) <= MaxBytes {
+		hashing.Go(func() { options.SHA256 = tree.Sum(data) })
+	}
 	top, ok := d.document(data, MaxBytes)
 	if !ok {
 		return nil, d.findings
@@ -54,9 +60,8 @@ func Parse(path string, data []byte, options Options) (*Receipt, finding.List) {
 	if len(d.findings) > 0 {
 		return nil, d.findings
 	}
-	if r.Source = (Source{path, options.SHA256}); options.SHA256 == "" {
-		r.Source.SHA256 = tree.Sum(data)
-	}
+	hashing.Wait()
+	r.Source = Source{path, options.SHA256}
 	return r, nil
 }
 

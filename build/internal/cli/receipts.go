@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -83,6 +84,11 @@ func (a *app) loadBundles(cmd *cobra.Command, flags ...string) (*receiptfile.Roo
 	if err != nil {
 		return nil, nil, err
 	}
+	// The collector paces itself by the live heap, and would run four times in
+	// the few milliseconds that a receipt takes. This is never touched, so it
+	// costs no memory, and unlike a setting it stops mattering for a large receipt.
+	headroom := make([]byte, 16<<20)
+	defer runtime.KeepAlive(headroom)
 	progress := term.StartProgress(a.Stderr, "Reading receipts")
 	defer progress.Stop()
 	var bundles []*receipt.Bundle

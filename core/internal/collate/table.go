@@ -2,7 +2,7 @@ package collate
 
 import (
 	_ "embed"
-	"strconv"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -30,8 +30,8 @@ type element struct {
 }
 
 const (
-	noMark     = 0x100 // what a base weighs among marks; its first byte outranks the 0 that ends a level
-	firstBase  = 0x10001
+	noMark     = 0x200 // what a base weighs among marks
+	firstBase  = 1
 	firstOther = 0x100000
 )
 
@@ -48,6 +48,8 @@ type table struct {
 	expansions     [][]element
 	decompositions [][]rune
 	contractions   map[[2]rune]rune
+	asciiVariants  [128]uint8
+	asciiBases     []uint32 // ascending
 }
 
 func (t *table) at(r rune) character {
@@ -98,6 +100,14 @@ var loadTable = sync.OnceValue(func() *table {
 			}
 		}
 	}
+	for r := range rune(len(t.asciiVariants)) {
+		if c := t.at(r); c.base != 0 {
+			t.asciiBases = append(t.asciiBases, c.base)
+		} else if c.expansion != ignored {
+			t.asciiVariants[r] = t.expansions[c.expansion][0].variant
+		}
+	}
+	slices.Sort(t.asciiBases)
 	return t
 })
 
@@ -118,10 +128,9 @@ func runes(value string, step rune) (list []rune) {
 	return list
 }
 
-func hex(digits string) rune {
-	if digits == "" {
-		return 0
+func hex(digits string) (number rune) {
+	for _, c := range []byte(digits) {
+		number = number<<4 | rune(c&15+c>>6*9)
 	}
-	number, _ := strconv.ParseUint(digits, 16, 31)
-	return rune(number)
+	return number
 }

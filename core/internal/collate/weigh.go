@@ -1,7 +1,9 @@
 package collate
 
 import (
+	"bytes"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
 )
@@ -13,17 +15,35 @@ type weigher struct {
 	marks, variants []byte
 }
 
-// appendKey appends the three levels in turn: bases, marks, case.
+// appendKey appends the three levels in turn: bases, marks, case. Most text is
+// mostly ASCII, so its weights get the shortest codes that keep the order.
 func (w *weigher) appendKey(out, text []byte) ([]byte, bool) {
-	w.decompose(string(text))
+	const plain = 1 // the code of noMark
+	w.decompose(text)
 	w.marks, w.variants = w.marks[:0], w.variants[:0]
+	marked := 0 // past this the marks are all plain, which the end of a level stands for as well
 	add := func(e element) {
 		if e.base != 0 {
-			out = append(out, byte(e.base>>16), byte(e.base>>8), byte(e.base))
+			if below, isASCII := slices.BinarySearch(w.asciiBases, e.base); isASCII {
+				out = append(out, byte(2*below+2))
+			} else {
+				out = append(out, byte(2*below+1), byte(e.base>>16), byte(e.base>>8), byte(e.base))
+			}
 		}
-		w.marks, w.variants = append(w.marks, byte(e.mark>>8), byte(e.mark)), append(w.variants, e.variant)
+		if w.variants = append(w.variants, e.variant); e.mark == noMark {
+			w.marks = append(w.marks, plain)
+		} else {
+			w.marks = append(w.marks, byte(e.mark>>8), byte(e.mark))
+			marked = len(w.marks)
+		}
 	}
 	for i := 0; i < len(w.runes); i++ {
+		if r := w.runes[i]; r < utf8.RuneSelf {
+			if rank := asciiRanks[r]; rank != 0 {
+				out, w.marks, w.variants = append(out, 2*rank), append(w.marks, plain), append(w.variants, w.asciiVariants[r])
+			}
+			continue
+		}
 		w.combine(i)
 		switch c := w.at(w.runes[i]); {
 		case w.runes[i] == '·' && i > 0 && w.runes[i-1]|0x20 == 'l':
@@ -38,8 +58,8 @@ func (w *weigher) appendKey(out, text []byte) ([]byte, bool) {
 			add(element{base: unlistedBase(w.runes[i]), mark: noMark})
 		}
 	}
-	out = append(append(out, 0), w.marks...)
-	return append(append(out, 0), w.variants...), true
+	out = append(append(out, 0), w.marks[:marked]...)
+	return append(append(out, 0), bytes.TrimRight(w.variants, "\x00")...), true
 }
 
 func unlistedBase(r rune) uint32 {
@@ -55,10 +75,15 @@ func unlistedBase(r rune) uint32 {
 }
 
 // decompose sets runes to the text in normalisation form D.
-func (w *weigher) decompose(text string) {
+func (w *weigher) decompose(text []byte) {
 	w.runes = w.runes[:0]
-	for text != "" {
-		r, size := jsjson.DecodeRune(text)
+	reorder := false
+	for len(text) > 0 {
+		if text[0] < utf8.RuneSelf {
+			w.runes, text = append(w.runes, rune(text[0])), text[1:]
+			continue
+		}
+		r, size := jsjson.DecodeRune(string(text[:min(len(text), utf8.UTFMax)]))
 		text = text[size:]
 		if syllable := r - 0xac00; 0 <= syllable && syllable < 19*21*28 {
 			if w.runes = append(w.runes, 0x1100+syllable/(21*28), 0x1161+syllable/28%21); syllable%28 != 0 {
@@ -69,7 +94,14 @@ func (w *weigher) decompose(text string) {
 		} else {
 			w.runes = append(w.runes, r)
 		}
+		reorder = reorder || w.at(w.runes[len(w.runes)-1]).class != 0 || r>>8 == 0xe
 	}
+	if reorder {
+		w.reorder()
+	}
+}
+
+func (w *weigher) reorder() {
 	for start := 0; start < len(w.runes); start++ {
 		end := start
 		for end < len(w.runes) && w.at(w.runes[end]).class != 0 {

@@ -2,6 +2,7 @@ package jsjson
 
 import (
 	"fmt"
+	"math/bits"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -276,21 +277,26 @@ func (p *parser) quoted() bool {
 // bytes at a step.
 func plainPrefix(s string, stop byte) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	at := 0
-	for ; at+8 <= len(s); at += 8 {
+	if len(s) < 8 {
+		at := 0
+		for at < len(s) && s[at] >= ' ' && s[at] != '"' && s[at] != '\\' && s[at] != stop {
+			at++
+		}
+		return at
+	}
+	for at := 0; ; at = min(at+8, len(s)-8) { // the last step overlaps the one before
 		b := s[at : at+8]
 		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
 			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
 		quote, backslash, stopped := word^(ones*'"'), word^(ones*'\\'), word^(ones*uint64(stop))
-		// (x - ones*n) &^ x has a high bit set if some byte of x is below n.
-		if ((word-ones*' ')&^word|(quote-ones)&^quote|(backslash-ones)&^backslash|(stopped-ones)&^stopped)&highs != 0 {
-			break
+		// The lowest high bit of (x - ones*n) &^ x marks x's first byte below n.
+		if found := ((word-ones*' ')&^word | (quote-ones)&^quote | (backslash-ones)&^backslash | (stopped-ones)&^stopped) & highs; found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+		if at+8 == len(s) {
+			return len(s)
 		}
 	}
-	for at < len(s) && s[at] >= ' ' && s[at] != '"' && s[at] != '\\' && s[at] != stop {
-		at++
-	}
-	return at
 }
 
 // escapeAt reads the escape that starts s. Its size is 0 if there is none.
