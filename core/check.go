@@ -1,8 +1,17 @@
+// Package core reaches every verdict that reverify shows. It reads no disk,
+// clock or network of its own, and is compiled both into the command and into
+// the WebAssembly module that a reader's browser runs.
+//
+// [Check] judges a project. [Publish] turns that report into a site's raw
+// evidence and its [Manifest], and [Report.Claim] gives each status that a page
+// may show. [Verify] and [VerifySite] do all of it again from the published
+// bytes, and take loose files too.
 package core
 
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/reverify-dev/reverify/core/adapter"
 	"github.com/reverify-dev/reverify/core/recipe"
@@ -26,6 +35,9 @@ type Options struct {
 	// Installation gives the result of an agent's installation contract. With
 	// none that is untested.
 	Installation func(agent string) adapter.Contract
+	// PackageName gives the name in package.json, which a Vault profile needs.
+	// With none it is read from the project.
+	PackageName func() (string, error)
 }
 
 // Check checks a project's recipes and evidence. Bad evidence is a finding in
@@ -34,6 +46,12 @@ func Check(project fs.ReadLinkFS, opts Options) (*Report, error) {
 	if !isProject(project) {
 		return nil, ErrNothingToCheck
 	}
+	return check(project, opts)
+}
+
+func check(project fs.ReadLinkFS, opts Options) (*Report, error) {
+	report := newReport()
+	opts = report.word.listenTo(project, opts)
 	catalog, err := recipe.CheckCatalog(project, opts.Links)
 	if err != nil {
 		return nil, err
@@ -42,16 +60,17 @@ func Check(project fs.ReadLinkFS, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{SchemaVersion: ReportVersion, Recipes: []Recipe{}, Records: evidence.Entries}
-	report.Findings = append(append(report.Findings, catalog.Findings...), evidence.Findings...)
-	report.Findings = append(report.Findings, evidence.Strays(func(record.File) bool { return false })...)
+	report.Records, report.catalogDir = evidence.Entries, catalog.Dir
+	report.Findings = slices.Concat(catalog.Findings, evidence.Findings)
+	report.checkReceipts(project, evidence.Files, opts.PackageName)
+	report.checkExports(project, evidence.Files)
+	report.Findings = append(report.Findings, evidence.Strays(func(f record.File) bool {
+		_, accountedFor := report.hashes[f.Path]
+		return accountedFor
+	})...)
 
 	for _, r := range catalog.Recipes {
-		agents := map[string]stage.Each[record.Result]{}
-		for _, agent := range recipe.Agents() {
-			agents[agent] = evidence.Results(r, agent)
-		}
-		report.Recipes = append(report.Recipes, Recipe{r, agents})
+		report.addRecipe(r, evidence)
 	}
 	for _, a := range adapter.All() {
 		report.addRow(a, evidence, opts)
@@ -67,6 +86,14 @@ func isProject(project fs.ReadLinkFS) bool {
 		}
 	}
 	return false
+}
+
+func (r *Report) addRecipe(checked *recipe.Recipe, evidence *record.Evidence) {
+	agents := map[string]stage.Each[record.Result]{}
+	for _, agent := range recipe.Agents() {
+		agents[agent] = evidence.Results(checked, agent)
+	}
+	r.Recipes = append(r.Recipes, Recipe{checked, agents})
 }
 
 func (r *Report) addRow(a adapter.Adapter, evidence *record.Evidence, opts Options) {

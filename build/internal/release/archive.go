@@ -1,0 +1,54 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io/fs"
+	"time"
+)
+
+type file struct {
+	name string
+	mode fs.FileMode
+	data []byte
+}
+
+// A fixed time, so that the same source gives the same archives.
+var modified = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func tarGz(files []file) ([]byte, error) {
+	var out bytes.Buffer
+	compressor := gzip.NewWriter(&out)
+	archive := tar.NewWriter(compressor)
+	for _, f := range files {
+		if err := archive.WriteHeader(&tar.Header{Name: f.name, Mode: int64(f.mode), Size: int64(len(f.data)), ModTime: modified}); err != nil {
+			return nil, err
+		}
+		if _, err := archive.Write(f.data); err != nil {
+			return nil, err
+		}
+	}
+	err := errors.Join(archive.Close(), compressor.Close())
+	return out.Bytes(), err
+}
+
+func zipped(files []file) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, f := range files {
+		header := &zip.FileHeader{Name: f.name, Method: zip.Deflate, Modified: modified}
+		header.SetMode(f.mode)
+		entry, err := archive.CreateHeader(header)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := entry.Write(f.data); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}

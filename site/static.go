@@ -1,0 +1,77 @@
+package site
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Files that the project may add to: its own lines follow reverify's.
+var extendedFiles = []string{"_headers", "_redirects"}
+
+// reserveOwnFiles keeps the project's files off the paths that reverify writes.
+func (s *Site) reserveOwnFiles() {
+	own := slices.Concat(s.Supplied, extendedFiles, []string{sitemapFile, feedFile, "search/index.json"}, schemaFiles(), s.badgeFiles())
+	for _, file := range own {
+		s.reserve(file, "reverify itself", 0)
+	}
+}
+
+func (s *Site) addStatic() {
+	dir := path.Clean(s.StaticDir)
+	names := s.listFiles(dir, func(name string, entry fs.DirEntry) bool {
+		return slices.Contains([]string{".git", ".DS_Store", ".gitkeep"}, entry.Name()) || slices.Contains(extendedFiles, name[len(dir)+1:])
+	})
+	for _, name := range names {
+		s.addCopy(name, name[len(dir):])
+	}
+}
+
+func (s *Site) emitCopies(emit Emit) error {
+	faults := make([]*fault, len(s.copies))
+	err := inParallel(len(s.copies), func(i int) error {
+		var data []byte
+		if data, faults[i] = s.readCopy(s.copies[i]); faults[i] != nil {
+			return nil
+		}
+		return emit(s.routeOf[s.copies[i]][1:], data)
+	})
+	for i, f := range faults {
+		if f != nil {
+			s.faults = append(s.faults, f.at(s.copies[i]))
+		}
+	}
+	return err
+}
+
+func (s *Site) readCopy(source string) ([]byte, *fault) {
+	data, unreadable := s.read(source, maxFileBytes)
+	first, _, _ := bytes.Cut(bytes.TrimSpace(data[:min(len(data), 256)]), []byte("\n"))
+	if bytes.HasPrefix(first, []byte("-----BEGIN ")) && bytes.Contains(first, []byte("PRIVATE KEY")) {
+		return nil, &fault{"PRIVATE_KEY", 1, "this is a private key, which is never published", "move it out of the project"}
+	}
+	return data, unreadable
+}
+
+// Asset is the URL of one of reverify's own files, such as site.css, or "".
+func (s *Site) Asset(name string) string {
+	if s.Assets[name] == "" {
+		return ""
+	}
+	return "/" + s.Assets[name]
+}
+
+// Icon is the project's favicon, or else reverify's.
+func (s *Site) Icon() string {
+	for _, extension := range strings.Fields("svg ico png") {
+		if s.files["favicon."+extension] {
+			return "/favicon." + extension
+		}
+	}
+	return s.Asset("icon.svg")
+}
+
+// Has reports whether the site publishes a file, such as custom.css.
+func (s *Site) Has(file string) bool { return s.files[file] }
