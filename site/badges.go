@@ -120,4 +120,6 @@ func (s *Site) snippets(badges []badge, target string) string {
 func (r *recipeView) BadgeSnippets() string { return r.site.snippets(r.site.recipeBadges(r), "") }
 
 // BadgeSnippets is the Markdown for the badges of a series. They lead to its history, which outlasts any run.
-func (s *Site) BadgeSnippets(latest *core.Receipt) string { return s.snippets(s.runBadges(latest), "/receipts/") }
+func (s *Site) BadgeSnippets(latest *core.Receipt) string {
+	return s.snippets(s.runBadges(latest), "/receipts/")
+}

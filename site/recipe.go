@@ -163,4 +163,3 @@ func (r *recipeView) resolve(from, written string) string {
 	link.Path = route
 	return link.String()
 }
-
