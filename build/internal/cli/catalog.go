@@ -4,7 +4,6 @@ import "github.com/spf13/cobra"
 
 func (a *app) catalogCommands() []*cobra.Command {
 	return []*cobra.Command{
-		a.checkCommand(), a.newCommand(),
 		a.installCommand(), a.statusCommand(), a.updateCommand(), a.removeCommand(), a.recordCommand(), a.reviewCommand(),
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/reverify-dev/reverify/build/internal/term"
 	"github.com/reverify-dev/reverify/core"
 	"github.com/reverify-dev/reverify/core/finding"
+	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/record"
 	"github.com/reverify-dev/reverify/core/stage"
 )
@@ -55,11 +56,18 @@ Honest evidence of a failure is valid, and so is evidence that has gone stale.`,
 
 // printReport gives people the findings, and then a summary.
 func printReport(w io.Writer, report *core.Report) {
-	term.Findings(w, report.Findings)
-	if len(report.Findings) > 0 {
+	if shown := withoutPassed(report.Findings); len(shown) > 0 {
+		term.Findings(w, shown)
 		fmt.Fprintln(w)
 	}
 	printCatalogSummary(w, report)
+	if len(report.Receipts) > 0 {
+		overall := map[receipt.Status]int{}
+		for _, r := range report.Receipts {
+			overall[r.Verdict.Overall]++
+		}
+		fmt.Fprintf(w, "%-14s%s (overall verdicts)\n", "Receipts:", listCounts(overall, receipt.Passed, receipt.PassedWithLimits, receipt.Failed, receipt.NoConfidence))
+	}
 	verdict := term.Paint(w, finding.Passed, "No check failed")
 	if failed := report.Findings.Count(finding.Failed); failed > 0 {
 		verdict = term.Paint(w, finding.Failed, fmt.Sprintf("%d failed", failed))

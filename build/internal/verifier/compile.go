@@ -39,7 +39,7 @@ func readSource(shipped fs.FS) ([]sourceFile, error) {
 				return err
 			case entry.Name() == "testdata":
 				return fs.SkipDir
-			case entry.IsDir(), name != root && !strings.HasSuffix(name, ".go"), strings.HasSuffix(name, "_test.go"):
+			case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), strings.HasSuffix(name, "_test.go"):
 				return nil
 			}
 			data, err := fs.ReadFile(shipped, name)
