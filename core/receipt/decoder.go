@@ -166,7 +166,7 @@ func list[T any](d *decoder, v jsjson.Value, most int, decode func(jsjson.Value)
 	}
 	if v.Len() > most {
 		d.fault(v, "", fmt.Sprintf("has %d entries, and the limit is %d", v.Len(), most))
-		if v.Len() > MaxAttempts {
+		if v.Len() > 2*most {
 			return nil // decoding them all would take memory without bound
 		}
 	}

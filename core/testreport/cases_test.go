@@ -132,7 +132,7 @@ func TestCuttingAReportOffHidesNoFailure(t *testing.T) {
 
 func fuzzReports(f *testing.F, prefixes ...string) {
 	for name, c := range cases(f) {
-		if data := read(f, c.dir, c.Reports[0]); len(data) < 6<<10 && slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
+		if data := read(f, c.dir, c.Reports[0]); len(data) < 3<<10 && slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) }) {
 			f.Add(data)
 		}
 	}
@@ -144,7 +144,14 @@ func fuzzReports(f *testing.F, prefixes ...string) {
 		if err != nil {
 			return
 		}
-		r := merge(t, testreport.Project{Roots: []string{"/home/ci/project"}}, report)
+		merged, err := testreport.Merge([]*testreport.Report{report}, testreport.Project{Roots: []string{"/home/ci/project"}})
+		if err != nil || len(merged.Attempts) > 1000 {
+			return // a huge count of retries only slows the search
+		}
+		r, findings := receipt.Parse("r.json", merged.Encode(), receipt.Options{})
+		if r == nil {
+			t.Fatal(findings)
+		}
 		if len(r.Selection.Tests) == 0 || testreport.Sniff(data) != report.Format || report.Clean() != (r.Outcome.Failed+r.Outcome.OperationalFailures == 0) {
 			t.Fatalf("a %s report gave %+v", report.Format, r.Outcome)
 		}

@@ -14,22 +14,21 @@ func (r *Report) readCTRF(top jsjson.Value) error {
 		return errNoReport
 	}
 	for _, test := range tests.Items() {
-		file := test.Get("filePath").Text()
-		name := (*scope)(nil).inFile(file)
-		for suite := range strings.SplitSeq(test.Get("suite").Text(), separator) {
-			name = name.in(suite)
+		if r.isFull() {
+			return errTooMany
 		}
-		for _, suite := range test.Get("suite").Items() {
-			name = name.in(suite.Text())
-		}
+		file, suite := test.Get("filePath").Text(), test.Get("suite")
+		// Writers start a suite with its file's name, which the id then need not repeat.
+		first, rest, _ := strings.Cut(suite.Text(), separator)
+		name := (*scope)(nil).inFile(file).in(first).in(rest).inEach(suite)
 		r.add(name.in(cmp.Or(test.Get("name").Text(), unnamed)), file, append(r.ctrfRetries(test), ctrfAttempt(test))...)
 	}
-	r.promised(summary.Get("tests").Float(), tests.Len())
-	if summary.Get("failed").Float() > 0 && r.troubles == 0 {
+	r.promised(jsonNumber(summary.Get("tests")), tests.Len())
+	if jsonNumber(summary.Get("failed")) > 0 && r.troubles == 0 {
 		r.fault(r.whole(), "", "the summary counts failures, but no test failed")
 	}
-	if start := summary.Get("start"); start.Kind() == jsjson.Number && (start.Float() > 0 || summary.Get("stop").Float() < 1e11) {
-		r.wallMS = summary.Get("stop").Float() - start.Float() // from 0 to a date is no duration
+	if start := summary.Get("start"); start.Kind() > jsjson.Null && (jsonNumber(start) > 0 || jsonNumber(summary.Get("stop")) < 1e11) {
+		r.wallMS = jsonNumber(summary.Get("stop")) - jsonNumber(start) // from 0 to a date is no duration
 	}
 	return nil
 }
@@ -54,15 +53,15 @@ func ctrfAttempt(test jsjson.Value) attempt {
 	default:
 		a = unknownStatus(status)
 	}
-	a.ms = test.Get("duration").Float()
+	a.ms = jsonNumber(test.Get("duration"))
 	return a
 }
 
 // ctrfRetries gives the attempts before the last. Some writers list the last
 // among the details too, so their number is only a fallback for the count.
 func (r *Report) ctrfRetries(test jsjson.Value) []attempt {
-	details, count := test.Get("retryAttempts"), test.Get("retries").Float()
-	if test.Get("retries").Kind() != jsjson.Number {
+	details, count := test.Get("retryAttempts"), jsonNumber(test.Get("retries"))
+	if test.Get("retries").Kind() <= jsjson.Null {
 		for _, detail := range details.Items() {
 			if detail.Get("status").Text() == "failed" {
 				count++
@@ -72,7 +71,7 @@ func (r *Report) ctrfRetries(test jsjson.Value) []attempt {
 	before := r.failedBefore(count)
 	for i, detail := range details.Items() {
 		if i < len(before) {
-			before[i].ms, before[i].message = detail.Get("duration").Float(), ctrfMessage(detail)
+			before[i].ms, before[i].message = jsonNumber(detail.Get("duration")), ctrfMessage(detail)
 		}
 	}
 	return before

@@ -10,6 +10,9 @@ import (
 	"github.com/reverify-dev/reverify/core/receipt"
 )
 
+// maxBuildOutputs bounds the packages whose compiler errors are kept for signatures.
+const maxBuildOutputs = 10_000
+
 // goStream follows the interleaved packages of go test -json.
 type goStream struct {
 	*Report
@@ -57,7 +60,7 @@ func (r *Report) readGoTest(data []byte) {
 	cutOff := false
 	for raw := range bytes.Lines(data) {
 		line := string(bytes.Trim(raw, space))
-		if len(s.order) > receipt.MaxTests || r.attempts > receipt.MaxAttempts {
+		if len(s.order) > receipt.MaxTests || r.isFull() {
 			r.attempts = receipt.MaxAttempts + 1
 			return
 		} else if line == "" {
@@ -129,7 +132,7 @@ func (s *goStream) event(event jsjson.Value) {
 	}
 	action, test := event.Get("Action").Text(), event.Get("Test").Text()
 	status := goStatus(action)
-	if action == "build-output" {
+	if action == "build-output" && len(s.buildOutput) < maxBuildOutputs {
 		path := event.Get("ImportPath").Text()
 		s.buildOutput[path] = cmp.Or(s.buildOutput[path], new(goOutput))
 		s.buildOutput[path].add(event.Get("Output").Text())

@@ -18,24 +18,24 @@ func (r *Report) readJest(top jsjson.Value) error {
 		path, troublesBefore := file.Get("name").Text(), r.troubles
 		inFile := (*scope)(nil).inFile(path)
 		for _, test := range file.Get("assertionResults").Items() {
-			name := inFile
-			for _, title := range test.Get("ancestorTitles").Items() {
-				name = name.in(title.Text())
+			if r.isFull() {
+				return errTooMany
 			}
+			name := inFile.inEach(test.Get("ancestorTitles"))
 			r.add(name.in(cmp.Or(test.Get("title").Text(), test.Get("fullName").Text(), unnamed)), path, r.jestAttempts(test)...)
 			listed++
 		}
 		if file.Get("status").Text() == "failed" && r.troubles == troublesBefore {
 			r.fault(inFile, path, file.Get("message").Text(), "the file failed to load, or one of its hooks failed")
 		}
-		end = max(end, file.Get("endTime").Float())
+		end = max(end, jsonNumber(file.Get("endTime")))
 	}
 	interrupted := top.Get("wasInterrupted").Is(true)
 	if r.partial = r.partial || interrupted; (interrupted || top.Get("success").Is(false)) && r.troubles == 0 {
 		r.fault(r.whole(), "", "the run failed or was interrupted, but none of its tests failed")
 	}
-	r.promised(top.Get("numTotalTests").Float(), listed)
-	r.wallMS = span(top.Get("startTime").Float(), end)
+	r.promised(jsonNumber(top.Get("numTotalTests")), listed)
+	r.wallMS = span(jsonNumber(top.Get("startTime")), end)
 	return nil
 }
 
@@ -54,8 +54,8 @@ func (r *Report) jestAttempts(test jsjson.Value) []attempt {
 	default:
 		last = unknownStatus(status)
 	}
-	last.ms = test.Get("duration").Float()
-	before := r.failedBefore(test.Get("invocations").Float() - 1)
+	last.ms = jsonNumber(test.Get("duration"))
+	before := r.failedBefore(jsonNumber(test.Get("invocations")) - 1)
 	for i, reason := range test.Get("retryReasons").Items() {
 		if i < len(before) {
 			before[i].message = cmp.Or(reason.Text(), reason.Get("message").Text())
@@ -65,12 +65,4 @@ func (r *Report) jestAttempts(test jsjson.Value) []attempt {
 		before = []attempt{{status: receipt.TestFailed, message: message}}
 	}
 	return append(before, last)
-}
-
-// span is the time between two instants in milliseconds, of which a missing one is 0.
-func span(start, end float64) float64 {
-	if start <= 0 {
-		return 0
-	}
-	return end - start
 }

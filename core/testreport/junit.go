@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/receipt"
@@ -16,7 +15,7 @@ func (r *Report) readJUnit(root *element) {
 	// When a Node parent test fails on its own, these comments are the only trace.
 	for _, c := range root.children {
 		words := strings.Fields(c.text)
-		if c.name == commentName && len(words) == 2 && (words[0] == "fail" || words[0] == "cancelled") && junitNumber(words[1]) > 0 && r.troubles == 0 {
+		if c.name == commentName && len(words) == 2 && (words[0] == "fail" || words[0] == "cancelled") && parseNumber(words[1]) > 0 && r.troubles == 0 {
 			r.fault(r.whole(), "", "the run failed, but none of its tests did")
 		}
 	}
@@ -64,8 +63,8 @@ func (r *Report) readSuite(suite *element, outer *scope, file string) (totals su
 			totals.cases, totals.hasFailure = totals.cases+beneath.cases, totals.hasFailure || beneath.hasFailure
 		}
 	}
-	r.promised(junitNumber(suite.get("tests")), totals.cases)
-	claimsFailure := junitNumber(suite.get("failures")) > 0 || junitNumber(suite.get("errors")) > 0
+	r.promised(parseNumber(suite.get("tests")), totals.cases)
+	claimsFailure := parseNumber(suite.get("failures")) > 0 || parseNumber(suite.get("errors")) > 0
 	if ownFault != nil {
 		r.fault(cmp.Or(inner, r.whole()), file, junitMessage(suite, ownFault), "the suite failed")
 	} else if claimsFailure && !totals.hasFailure && r.troubles == troublesBefore {
@@ -105,7 +104,7 @@ func isStandIn(c *element) bool {
 
 func junitAttempts(c *element) []attempt {
 	failure, skipped, status := failureOf(c), c.child("skipped"), strings.ToLower(c.get("status"))
-	main := attempt{status: receipt.TestPassed, ms: 1000 * junitNumber(c.get("time"))}
+	main := attempt{status: receipt.TestPassed, ms: 1000 * parseNumber(c.get("time"))}
 	switch {
 	case skipped.get("type") == "todo":
 		main.status = receipt.TestSkipped
@@ -122,9 +121,9 @@ func junitAttempts(c *element) []attempt {
 	for _, child := range c.children {
 		switch child.name {
 		case "flakyFailure", "flakyError":
-			before = append(before, attempt{receipt.TestFailed, 1000 * junitNumber(child.get("time")), junitMessage(c, child)})
+			before = append(before, attempt{receipt.TestFailed, 1000 * parseNumber(child.get("time")), junitMessage(c, child)})
 		case "rerunFailure", "rerunError":
-			after = append(after, attempt{receipt.TestFailed, 1000 * junitNumber(child.get("time")), junitMessage(c, child)})
+			after = append(after, attempt{receipt.TestFailed, 1000 * parseNumber(child.get("time")), junitMessage(c, child)})
 		}
 	}
 	return append(append(before, main), after...)
@@ -148,22 +147,10 @@ func junitMessage(c, failure *element) string {
 
 func junitTime(e *element) (ms float64) {
 	if time := e.get("time"); time != "" || e.name == "testcase" {
-		return duration(1000 * junitNumber(time))
+		return duration(1000 * parseNumber(time))
 	}
 	for _, child := range e.children {
 		ms += junitTime(child)
 	}
 	return ms
-}
-
-// junitNumber reads a number that a tool wrote in its own locale, or gives 0.
-func junitNumber(text string) float64 {
-	if text == "" {
-		return 0
-	}
-	if strings.Contains(text, ".") {
-		text = strings.ReplaceAll(text, ",", "")
-	}
-	number, _ := strconv.ParseFloat(strings.Replace(strings.TrimSpace(text), ",", ".", 1), 64)
-	return number
 }

@@ -40,10 +40,14 @@ func Merge(reports []*Report, project Project) (*receipt.Receipt, error) {
 		return nil, errTooMany
 	}
 	r.Selection.Tests, r.Attempts = make([]receipt.Test, 0, tests), make([]receipt.Attempt, 0, attempts)
-	n := newNamer(project)
+	n, idBytes := newNamer(project), 0
 	for _, report := range reports {
 		for _, e := range report.entries {
-			r.Selection.Tests = append(r.Selection.Tests, receipt.Test{ID: cmp.Or(n.id(e.name).text, unnamed), File: n.fileOf(e, report)})
+			id := cmp.Or(n.id(e.name).text, unnamed)
+			if idBytes += len(id) * (1 + len(e.attempts)); idBytes > receipt.MaxBytes {
+				return nil, errTooMany
+			}
+			r.Selection.Tests = append(r.Selection.Tests, receipt.Test{ID: id, File: n.fileOf(e, report)})
 		}
 	}
 	project.numberTwins(r.Selection.Tests)

@@ -24,6 +24,9 @@ func (r *Report) readPlaywright(top jsjson.Value) error {
 				file = rootDir + file
 			}
 			for _, test := range spec.Get("tests").Items() {
+				if r.isFull() {
+					return
+				}
 				inProject := name
 				if project := test.Get("projectName").Text(); project != "" {
 					inProject = name.in("[" + project + "]")
@@ -39,11 +42,11 @@ func (r *Report) readPlaywright(top jsjson.Value) error {
 		read(suite, nil)
 	}
 	stats := top.Get("stats")
-	r.promised(stats.Get("expected").Float()+stats.Get("unexpected").Float()+stats.Get("flaky").Float()+stats.Get("skipped").Float(), len(r.entries))
+	r.promised(jsonNumber(stats.Get("expected"))+jsonNumber(stats.Get("unexpected"))+jsonNumber(stats.Get("flaky"))+jsonNumber(stats.Get("skipped")), len(r.entries))
 	if errors := top.Get("errors"); errors.Len() > 0 {
 		r.fault(r.whole(), "", errors.At(0).Get("message").Text(), "the run had an error outside any test")
 	}
-	r.wallMS = stats.Get("duration").Float()
+	r.wallMS = jsonNumber(stats.Get("duration"))
 	return nil
 }
 
@@ -71,7 +74,7 @@ func playwrightAttempts(test jsjson.Value) (attempts []attempt) {
 		default:
 			a = unknownStatus(status)
 		}
-		a.ms = result.Get("duration").Float()
+		a.ms = jsonNumber(result.Get("duration"))
 		attempts = append(attempts, a)
 	}
 	if len(attempts) == 0 {

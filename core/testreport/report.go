@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reverify-dev/reverify/core/internal/jsjson"
 	"github.com/reverify-dev/reverify/core/receipt"
 )
 
@@ -30,7 +31,7 @@ var (
 	ErrTooLarge      = errors.New("too large")
 )
 
-var errTooMany = fmt.Errorf("%w: a receipt holds at most 250,000 tests and 500,000 attempts; split the run into profiles", ErrTooLarge)
+var errTooMany = fmt.Errorf("%w: a receipt holds at most 250,000 tests, 500,000 attempts and 128 MiB; split the run into profiles", ErrTooLarge)
 
 // Report is what one file says about a run.
 type Report struct {
@@ -56,6 +57,17 @@ type scope struct {
 func (s *scope) in(name string) *scope { return &scope{parent: s, name: name} }
 
 func (s *scope) inFile(path string) *scope { return &scope{s, path, true} }
+
+// inEach goes into the suites that a list names, but no deeper than an id could show.
+func (s *scope) inEach(names jsjson.Value) *scope {
+	const deepest = 32
+	for depth, name := range names.Items() {
+		if depth < deepest && name.Text() != "" {
+			s = s.in(name.Text())
+		}
+	}
+	return s
+}
 
 // entry is a test, or a container that is at fault.
 type entry struct {
@@ -85,6 +97,11 @@ func (r *Report) add(name *scope, file string, attempts ...attempt) *entry {
 		r.troubles++
 	}
 	return e
+}
+
+// isFull reports whether the report has passed the limits of any receipt.
+func (r *Report) isFull() bool {
+	return r.attempts > receipt.MaxAttempts || len(r.entries) > receipt.MaxTests
 }
 
 // failedBefore makes the failed attempts that a report gives only as a count.
@@ -152,7 +169,7 @@ func Read(path string, data []byte) (*Report, error) {
 	default:
 		err = whyUnread(data)
 	}
-	if err == nil && (r.attempts > receipt.MaxAttempts || len(r.entries) > receipt.MaxTests) {
+	if err == nil && r.isFull() {
 		err = errTooMany
 	}
 	if err != nil {

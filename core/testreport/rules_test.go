@@ -61,6 +61,7 @@ func TestRules(t *testing.T) {
 		goEvents("start", "pass A", "pass") + `{"Action":"sta`:                                                  "m/p > A=p, report=o",
 		`{"testResults":[{"name":"a.js","status":"passed","assertionResults":[{"title":"t","status":"odd"}]}]}`: "a.js > t=o",
 		`{"results":{"tests":[{"name":"t","suite":["s"],"status":"passed","retries":1,"retryAttempts":[{},{}]}],"summary":{"failed":1}}}`:         "s > t=f, s > t=p, report=o",
+		`{"results":{"tests":[{"name":"t","status":"passed","retries":"1"}]}}`:                                                                    "t=f, t=p",
 		`{"config":{},"suites":[{"specs":[{"title":"t","tests":[{"projectName":"web","results":[{"status":"skipped"},{"status":"passed"}]}]}]}]}`: "t > [web]=s, t > [web]=p",
 
 		"1..0 # Skipped: no display\n":                            "report=s",

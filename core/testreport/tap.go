@@ -67,7 +67,7 @@ func parsePlan(text string) (size float64, found bool) {
 	}
 	text, _, _ = strings.Cut(text, "#")
 	text = strings.TrimRight(text, space)
-	return junitNumber(text), text != "" && strings.Trim(text, digits) == ""
+	return parseNumber(text), text != "" && strings.Trim(text, digits) == ""
 }
 
 func (r *Report) readTAP(data []byte) {
@@ -94,7 +94,7 @@ func (r *Report) readTAP(data []byte) {
 		r.wallMS += duration(p.ms)
 	}
 	if s.totalComment != "" {
-		r.wallMS = junitNumber(s.totalComment)
+		r.wallMS = parseNumber(s.totalComment)
 	}
 	if s.fault != "" {
 		r.fault(r.whole(), "", s.fault)

@@ -28,7 +28,7 @@ func (b *yamlBlock) line(indent int, text string) (closed bool) {
 	value, b.inMessage = unquote(strings.TrimSpace(value)), false
 	switch key {
 	case "duration_ms":
-		p.ms = junitNumber(value)
+		p.ms = parseNumber(value)
 	case "type":
 		p.isSuite = value == "suite"
 	case "location":

@@ -3,7 +3,6 @@ package testreport
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/reverify-dev/reverify/core/receipt"
 )
@@ -31,7 +30,7 @@ func (r *Report) readTRX(run *element) {
 	run.each("UnitTestResult", func(result *element) { read(result, nil) })
 
 	summary := run.child("ResultSummary")
-	r.promised(junitNumber(summary.child("Counters").get("total")), results)
+	r.promised(parseNumber(summary.child("Counters").get("total")), results)
 	if outcome := summary.get("outcome"); summary != nil && outcome != "Completed" && outcome != "Passed" && outcome != "Warning" && r.troubles == 0 {
 		r.fault(r.whole(), "", "the run did not complete, but none of its tests failed; the test host may have crashed")
 	}
@@ -53,27 +52,11 @@ func trxAttempt(result *element) (a attempt) {
 	}
 	a.message = result.child("Output", "ErrorInfo", "Message").content() + "\n" + a.message
 	if clock := strings.Split(result.get("duration"), ":"); len(clock) == 3 {
-		hours := junitNumber(clock[0])
+		hours := parseNumber(clock[0])
 		if days, rest, found := strings.Cut(clock[0], "."); found {
-			hours = 24*junitNumber(days) + junitNumber(rest)
+			hours = 24*parseNumber(days) + parseNumber(rest)
 		}
-		a.ms = 1000 * (3600*hours + 60*junitNumber(clock[1]) + junitNumber(clock[2]))
+		a.ms = 1000 * (3600*hours + 60*parseNumber(clock[1]) + parseNumber(clock[2]))
 	}
 	return a
-}
-
-// parseTime reads an RFC 3339 time, whose zone may be left out, or gives the zero time.
-func parseTime(text string) time.Time {
-	at, err := time.ParseInLocation(time.RFC3339, text, time.UTC)
-	if err != nil {
-		at, _ = time.ParseInLocation(time.RFC3339, text+"Z", time.UTC)
-	}
-	return at
-}
-
-func between(start, finish time.Time) (ms float64) {
-	if start.IsZero() || finish.IsZero() {
-		return 0
-	}
-	return float64(finish.Sub(start)) / float64(time.Millisecond)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -118,10 +119,11 @@ func xmlReason(err error) string {
 }
 
 type treeBuilder struct {
-	open     []*element
-	elements int
-	ignored  int // the depth inside an element that is not kept
-	entities map[string]string
+	open                 []*element
+	elements, attributes int
+	scratch              []string
+	ignored              int // the depth inside an element that is not kept
+	entities             map[string]string
 }
 
 func (t *treeBuilder) take(token xml.Token) error {
@@ -172,13 +174,23 @@ func (t *treeBuilder) start(parent *element, tag xml.StartElement) error {
 	if t.elements++; t.elements > maxXMLElements {
 		return fmt.Errorf("%w: it has more than 2,000,000 XML elements", ErrTooLarge)
 	}
-	e := &element{name: tag.Name.Local, attributes: make([]string, 0, 2*len(tag.Attr))}
+	t.scratch = t.scratch[:0]
 	for _, attribute := range tag.Attr {
-		e.attributes = append(e.attributes, attribute.Name.Local, attribute.Value)
+		if i := slices.Index(readAttributes, attribute.Name.Local); i >= 0 {
+			t.scratch = append(t.scratch, readAttributes[i], attribute.Value)
+		}
 	}
+	if t.attributes += len(t.scratch) / 2; t.attributes > 4*maxXMLElements {
+		return fmt.Errorf("%w: it has more than 8,000,000 XML attributes", ErrTooLarge)
+	}
+	e := &element{name: tag.Name.Local, attributes: slices.Clone(t.scratch)}
 	parent.children, t.open = append(parent.children, e), append(t.open, e)
 	return nil
 }
+
+// readAttributes are the only ones kept, which leaves out host names.
+var readAttributes = []string{"name", "classname", "time", "file", "filepath", "message", "type", "status", "tests", "failures", "errors",
+	"testName", "testId", "outcome", "duration", "id", "className", "total", "start", "finish"}
 
 // isUnread names the bulky elements that must never reach a receipt.
 func isUnread(name string) bool {

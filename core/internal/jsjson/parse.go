@@ -2,17 +2,16 @@ package jsjson
 
 import (
 	"fmt"
-	"math/bits"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // The bounds that keep any input within the stack and a few hundred MiB.
 const (
 	MaxDepth  = 512
-	MaxValues = 20_000_000 // keys count too
+	MaxValues = 16_000_000 // keys count too
+	maxKeys   = 1_000_000  // of one object
 	maxBytes  = 1 << 30
 )
 
@@ -43,6 +42,7 @@ type parser struct {
 	*document
 	at         int
 	uniqueKeys bool
+	scratch    []byte
 	fault      *Error
 	duplicate  uint32 // the value of the first repeated key
 }
@@ -113,7 +113,7 @@ func (p *parser) add(kind Kind, size int) {
 
 func (p *parser) value(depth int) bool {
 	if len(p.nodes) >= MaxValues {
-		return p.fail("it holds more than 20,000,000 keys and values")
+		return p.fail("it holds more than 16,000,000 keys and values")
 	}
 	switch c := p.peek(); {
 	case c == '"':
@@ -158,6 +158,9 @@ func (p *parser) container(kind Kind, closer byte, depth int) bool {
 		} else if c != closer {
 			return p.expected("a comma or " + string(closer))
 		}
+	}
+	if kind == Object && entries > maxKeys {
+		return p.fail("an object has more than 1,000,000 keys")
 	}
 	p.at++
 	p.nodes[self].size, p.nodes[self].next = entries, uint32(len(p.nodes))
@@ -252,9 +255,7 @@ func (p *parser) quoted() bool {
 		case text[at] == '"':
 			p.add(String, at-p.at-1)
 			if escaped {
-				last := &p.nodes[len(p.nodes)-1]
-				last.escaped, last.size = true, uint32(len(p.unescaped))
-				p.unescaped = append(p.unescaped, Unescape(text[p.at+1:at]))
+				p.unescapeLast(text[p.at+1 : at])
 			}
 			p.at = at + 1
 			return true
@@ -272,69 +273,13 @@ func (p *parser) quoted() bool {
 	return p.expected("a closing quote")
 }
 
-// plainPrefix counts the bytes before the first quote, backslash, control
-// character or stop byte. Strings are most of any document, so it takes eight
-// bytes at a step.
-func plainPrefix(s string, stop byte) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	if len(s) < 8 {
-		at := 0
-		for at < len(s) && s[at] >= ' ' && s[at] != '"' && s[at] != '\\' && s[at] != stop {
-			at++
-		}
-		return at
+func (p *parser) unescapeLast(quoted string) {
+	if p.ends == nil {
+		p.ends = []uint32{0}
 	}
-	for at := 0; ; at = min(at+8, len(s)-8) { // the last step overlaps the one before
-		b := s[at : at+8]
-		word := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-			uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-		quote, backslash, stopped := word^(ones*'"'), word^(ones*'\\'), word^(ones*uint64(stop))
-		// The lowest high bit of (x - ones*n) &^ x marks x's first byte below n.
-		if found := ((word-ones*' ')&^word | (quote-ones)&^quote | (backslash-ones)&^backslash | (stopped-ones)&^stopped) & highs; found != 0 {
-			return at + bits.TrailingZeros64(found)/8
-		}
-		if at+8 == len(s) {
-			return len(s)
-		}
-	}
-}
-
-// escapeAt reads the escape that starts s. Its size is 0 if there is none.
-func escapeAt(s string) (unit rune, size int) {
-	if len(s) < 2 || s[0] != '\\' {
-		return 0, 0
-	}
-	if i := strings.IndexByte(`"\/bfnrt`, s[1]); i >= 0 {
-		return rune("\"\\/\b\f\n\r\t"[i]), 2
-	}
-	if s[1] == 'u' && len(s) >= 6 {
-		if number, err := strconv.ParseUint(s[2:6], 16, 16); err == nil {
-			return rune(number), 6
-		}
-	}
-	return 0, 0
-}
-
-// Unescape replaces the JSON escapes in any text, and keeps all else.
-func Unescape(text string) string {
-	out := make([]byte, 0, len(text))
-	for {
-		at := strings.IndexByte(text, '\\')
-		if at < 0 {
-			return string(append(out, text...))
-		}
-		out = append(out, text[:at]...)
-		r, size := escapeAt(text[at:])
-		if size == 0 {
-			r, size = '\\', 1
-		}
-		text = text[at+size:]
-		if utf16.IsSurrogate(r) {
-			low, size := escapeAt(text)
-			if pair := utf16.DecodeRune(r, low); pair != utf8.RuneError {
-				r, text = pair, text[size:]
-			}
-		}
-		out = appendRune(out, r)
-	}
+	last := &p.nodes[len(p.nodes)-1]
+	last.escaped, last.size = true, uint32(len(p.ends))
+	p.scratch = appendUnescaped(p.scratch[:0], quoted)
+	p.unescaped.Write(p.scratch)
+	p.ends = append(p.ends, uint32(p.unescaped.Len()))
 }

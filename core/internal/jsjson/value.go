@@ -30,16 +30,18 @@ const (
 // document is a parsed text: one flat list of nodes that point into it, so
 // that parsing allocates next to nothing for each value.
 type document struct {
-	text      string
-	nodes     []node
-	unescaped []string
+	text  string
+	nodes []node
+	// The strings that had escapes lie end to end, and ends[n] is where the nth stops.
+	unescaped strings.Builder
+	ends      []uint32
 }
 
 // node is a value or a key. An object's node is followed by key, value, key,
 // value; an array's by its items.
 type node struct {
 	kind    Kind
-	escaped bool   // a string whose text is unescaped[size]
+	escaped bool   // a string whose size is its number among the unescaped
 	start   uint32 // offset in the text
 	size    uint32 // a scalar's bytes, without quotes; a container's entries
 	next    uint32 // the node after this one and all that it holds
@@ -48,7 +50,7 @@ type node struct {
 func (d *document) str(index uint32) string {
 	n := &d.nodes[index]
 	if n.escaped {
-		return d.unescaped[n.size]
+		return d.unescaped.String()[d.ends[n.size-1]:d.ends[n.size]]
 	}
 	return d.text[n.start+1 : n.start+1+n.size]
 }
