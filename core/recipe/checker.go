@@ -154,6 +154,25 @@ func (c *checker) run() {
 	c.checkEvidenceIDs()
 	c.checkLinks()
 	c.checkContract()
+	c.blameBareReturns()
+	c.texts = nil // a large catalog need not keep them
+}
+
+// blameBareReturns names the cause of the faults in a Markdown file that was
+// saved with CR for line endings, and so is read as one line.
+func (c *checker) blameBareReturns() {
+	for name, file := range c.texts {
+		if !isMarkdown(name) || len(file.lines) > 1 || !strings.Contains(file.text, "\r") {
+			continue
+		}
+		for _, result := range c.results {
+			for i := range result.findings {
+				if f := &result.findings[i]; f.File == path.Join(c.recipe.Dir, name) {
+					f.Detail, f.Remedy = f.Detail+"; the file's line endings are bare CRs", "save it with LF line endings"
+				}
+			}
+		}
+	}
 }
 
 func (c *checker) read() {

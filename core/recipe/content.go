@@ -79,7 +79,7 @@ func checkPhrases(out reporter, file *markdown, isMarkdown bool) {
 				if p.vague {
 					out.fail("UNBOUNDED_PHRASE", int(l.number), text.Quote(l.text[start:start+len(p.words)])+" sets a task without bounds", "say what is to change, and when it is done")
 				} else {
-					out.fail("PLACEHOLDER", int(l.number), "a placeholder is left: "+text.Quote(text.TrimRight(l.text[start:])), "write the real content in its place")
+					out.fail("PLACEHOLDER", int(l.number), "a placeholder is left: "+text.Quote(l.text[start:]), "write the real content in its place")
 				}
 			}
 		}
@@ -138,11 +138,35 @@ func checkOneTitle(out reporter, code, subject string, lines []line) {
 func checkSections(out reporter, file *markdown, names []string, missingCode, emptyCode string) {
 	for _, name := range names {
 		if s := file.section(name); s.line == 0 {
-			out.fail(missingCode, 0, "the section "+text.Quote(name)+" is missing", "add the heading "+text.Quote("## "+name)+", spelled exactly so")
+			line, hint := file.nearMiss(name)
+			out.fail(missingCode, line, "the section "+text.Quote(name)+" is missing"+hint, "add the heading "+text.Quote("## "+name)+", spelled exactly so")
 		} else if !meaningful(s.lines) {
 			out.fail(emptyCode, s.line, "the section "+text.Quote(name)+" is empty", "write something there, outside code fences; only ASCII letters and digits count")
 		}
 	}
+}
+
+// nearMiss finds a heading that was probably meant to be the named section's,
+// but for its level, case, spacing or punctuation.
+func (m *markdown) nearMiss(name string) (line int, hint string) {
+	letters := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if r < 'a' || r > 'z' {
+				return -1
+			}
+			return r
+		}, strings.ToLower(s))
+	}
+	want := letters(name)
+	for _, l := range m.lines {
+		if strings.HasPrefix(text.TrimLeft(l.text), "#") && letters(l.text) == want {
+			if l.fenced {
+				return int(l.number), ": its heading lies inside a code fence"
+			}
+			return int(l.number), ": " + text.Quote(l.text) + " is not quite its heading"
+		}
+	}
+	return 0, ""
 }
 
 func checkReadme(out reporter, file *markdown) {

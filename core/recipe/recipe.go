@@ -12,6 +12,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"strings"
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/text"
@@ -108,10 +109,10 @@ func (d Digests) OnlyLineEndings(other string) bool {
 
 // CompletionCriteria are the criteria that the workflow lists for a reviewer:
 // the items of its section of that name, or else that section's paragraphs.
-func (r *Recipe) CompletionCriteria() []string {
+func (r *Recipe) CompletionCriteria() (criteria []string) {
 	body := parseMarkdown(text.Clean(r.Files[WorkflowFile])).section("Completion criteria")
-	var items, paragraphs []string
-	var open *[]string // the list whose last entry the next line would continue
+	var items, paragraphs [][]string // each by its lines
+	var open *[][]string             // the list whose last entry the next line would continue
 	for _, l := range body.lines {
 		content := text.Trim(l.text)
 		item, isItem := cutItem(l.text)
@@ -125,15 +126,18 @@ func (r *Recipe) CompletionCriteria() []string {
 			if control, isControl := cutControl(l.text); isControl {
 				item = control
 			}
-			items, open = append(items, text.Trim(item)), &items
+			items, open = append(items, []string{text.Trim(item)}), &items
 		case open != nil:
-			(*open)[len(*open)-1] += " " + content
+			(*open)[len(*open)-1] = append((*open)[len(*open)-1], content)
 		default:
-			paragraphs, open = append(paragraphs, content), &paragraphs
+			paragraphs, open = append(paragraphs, []string{content}), &paragraphs
 		}
 	}
-	if len(items) > 0 {
-		return items
+	if len(items) == 0 {
+		items = paragraphs
 	}
-	return paragraphs
+	for _, lines := range items {
+		criteria = append(criteria, strings.Join(lines, " "))
+	}
+	return criteria
 }

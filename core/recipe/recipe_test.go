@@ -101,6 +101,22 @@ func TestACheckWithoutItsInputHasNotPassed(t *testing.T) {
 	}
 }
 
+func TestAMissingSectionNamesItsCause(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{"## Required inputs", "## Required\u00a0Inputs:", `"## Required\u00a0Inputs:" is not quite`},
+		{"## Example", "```\n## Example", "inside a code fence"},
+		{"\n", "\r", "bare CRs"},
+	} {
+		folder := validFolder(t, "summarize-log")
+		workflow := folder[recipe.WorkflowFile]
+		workflow.Data = []byte(strings.ReplaceAll(string(workflow.Data), c.old, c.new))
+		findings := recipe.CheckFolder(folder, "r").Findings
+		if !slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Code == "MISSING_SECTION" && strings.Contains(f.Detail, c.want) }) {
+			t.Errorf("%q gives %v, want %q", c.new, findings, c.want)
+		}
+	}
+}
+
 func TestAnchors(t *testing.T) {
 	got := recipe.Anchors([]byte("# Set *up* & run\n## <b>Twice</b> ##\n## Twice\n```\n# No\n```\n### Named {#Own_id}\n# snake_case é!\n"))
 	if want := map[string]int{"set-up-run": 1, "twice": 2, "twice-1": 3, "Own_id": 7, "snakecase-": 8}; !maps.Equal(got, want) {

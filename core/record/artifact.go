@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -94,8 +93,13 @@ func variantsOf(read func() ([]byte, error)) func() []string {
 func (l *listing) look(project fs.FS, name string) *content {
 	entry := l.entries[name]
 	if entry == nil {
-		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if above := l.entries[dir]; above != nil && above.Type()&fs.ModeSymlink != 0 {
+		for end, c := range name {
+			if c != '/' {
+				continue
+			}
+			if above := l.entries[name[:end]]; above == nil {
+				break
+			} else if above.Type()&fs.ModeSymlink != 0 {
 				return &content{err: tree.ErrLink}
 			}
 		}

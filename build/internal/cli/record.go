@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -90,12 +91,21 @@ func (f *recordFlags) settle(cmd *cobra.Command, args []string) (err error) {
 	case f.run.Timeout <= 0:
 		return errors.New("--timeout must be positive, such as 90s or 20m")
 	}
+	f.request.Supersedes = recordID(f.request.Supersedes)
 	f.request.Recipe, f.adapters = strings.Join(args, ""), adapter.All()
 	if f.agent != "" || !f.all {
 		f.request.Adapter, err = findAdapter(f.agent)
 		f.adapters = []adapter.Adapter{f.request.Adapter}
 	}
 	return err
+}
+
+// recordID lets the path that "record" printed stand for the id in it.
+func recordID(typed string) string {
+	if id, isPath := strings.CutSuffix(typed, ".yml"); isPath {
+		return filepath.Base(id)
+	}
+	return typed
 }
 
 // atDesk lets work make records, and reports those it made even if it then failed.
@@ -174,7 +184,7 @@ completion criteria.`,
 			}
 			return a.atDesk(asJSON, func(desk *author.Desk) error {
 				if interactive {
-					subject, err := desk.Subject(args[0])
+					subject, err := desk.Subject(recordID(args[0]))
 					if err == nil {
 						err = subject.Interview(a.Stdin, a.Stderr, &review)
 					}
@@ -182,7 +192,7 @@ completion criteria.`,
 						return err
 					}
 				}
-				return desk.Review(cmd.Context(), args[0], review)
+				return desk.Review(cmd.Context(), recordID(args[0]), review)
 			})
 		},
 	}

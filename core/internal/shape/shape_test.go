@@ -86,6 +86,8 @@ func TestFaultsNameTheirLineAndCause(t *testing.T) {
 		{YAML, "key: a\n# caf\xe9\n", 2, "UTF-8"},
 		{YAML, "\xff\xfek\x00e\x00", 0, "UTF-16"},
 		{YAML, "k\x00e\x00y\x00", 0, "UTF-16"},
+		{YAML, "a:\u00a01\nkey: b\n", 2, "no-break space"},
+		{YAML, "```yaml\nkey: b\n```\n", 0, "code fence"},
 		{YAML, laughs, 2, "alias"},
 		{YAML, "key: " + strings.Repeat("[", 40) + strings.Repeat("]", 40), 1, "nested"},
 		{YAML, "key: " + strings.Repeat("[", 1<<20), 0, "not valid YAML"},

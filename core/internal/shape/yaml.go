@@ -34,20 +34,20 @@ func (d *Document) parseYAML(source string) *node {
 		d.fail(0, "the file is empty")
 		return nil
 	} else if err != nil {
-		d.failSyntax(err)
+		d.failSyntax(err, source)
 		return nil
 	}
 	if err := decoder.Decode(&second); err == nil {
 		d.fail(second.Line, "a second YAML document starts here, and only one is allowed")
 	} else if !errors.Is(err, io.EOF) {
-		d.failSyntax(err)
+		d.failSyntax(err, source)
 	}
 	root := d.convert(first.Content[0], standIns, 0)
 	root.line = 0
 	return root
 }
 
-func (d *Document) failSyntax(err error) {
+func (d *Document) failSyntax(err error, source string) {
 	line, problem := 0, strings.TrimPrefix(err.Error(), "yaml: ")
 	if digits, rest := text.CutDigits(strings.TrimPrefix(problem, "line ")); digits != "" {
 		line, _ = strconv.Atoi(digits)
@@ -55,6 +55,12 @@ func (d *Document) failSyntax(err error) {
 	}
 	if strings.Contains(problem, "cannot start any token") {
 		problem += " (indent with spaces, not tabs, and quote a value that starts with @, % or a backtick)"
+	}
+	if before, _, found := strings.Cut(source, ":\u00a0"); found {
+		problem += " (line " + strconv.Itoa(1+strings.Count(before, "\n")) + " has a no-break space after a colon, where a plain one is needed)"
+	}
+	if strings.HasPrefix(source, "```") {
+		problem = "it is wrapped in a Markdown code fence"
 	}
 	d.fail(line, "the file is not valid YAML: "+problem)
 }
