@@ -47,10 +47,10 @@ func list(project fs.ReadLinkFS) (*listing, error) {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
 		return nil, err
-	case top.IsDir():
-		tree.Walk(project, Dir, visit)
 	default:
-		visit(Dir, fs.FileInfoToDirEntry(top), nil)
+		if visit(Dir, fs.FileInfoToDirEntry(top), nil); top.IsDir() {
+			tree.Walk(project, Dir, visit)
+		}
 	}
 	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return l, nil
