@@ -86,12 +86,12 @@ func words(node *yaml.Node) (list []string, err error) {
 }
 
 // Samples is how often the command is run.
-type Samples int
+type Samples Count
 
 // Check refuses a number that a receipt cannot hold.
 func (s Samples) Check() error {
-	if s < 1 || s > receipt.MaxSamples {
-		return fmt.Errorf("it must be from 1 to %d", receipt.MaxSamples)
+	if Count(s).validate() != nil || s < 1 || s > receipt.MaxSamples {
+		return fmt.Errorf("it must be a whole number from 1 to %d", receipt.MaxSamples)
 	}
 	return nil
 }
