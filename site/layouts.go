@@ -11,7 +11,7 @@ import (
 	"github.com/reverify-dev/reverify/site/internal/frontmatter"
 )
 
-//go:embed layouts all:pages
+//go:embed layouts all:pages schemas/*.json
 var builtIn embed.FS
 
 const layoutDir = "layouts"

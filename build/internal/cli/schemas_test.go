@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +18,8 @@ import (
 
 	"github.com/reverify-dev/reverify/build/internal/catalogtest"
 	"github.com/reverify-dev/reverify/build/internal/config"
+	"github.com/reverify-dev/reverify/build/internal/disk"
+	"github.com/reverify-dev/reverify/core"
 	"github.com/reverify-dev/reverify/core/adapter"
 	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/recipe"
@@ -88,10 +91,6 @@ func TestSchemasAdmitAllThatTheCoreAccepts(t *testing.T) {
 	reverify(t, "install", "summarize-log", "--agent", "codex", "--repo", r.Root, "--target", r.Root)
 	r.Do(`{"op": "replace", "path": "recipes/summarize-log/recipe.yml", "old": "version: 1.0.0", "new": "version: 1.1.0"}`)
 	reverify(t, "update", "summarize-log", "--repo", r.Root, "--target", r.Root)
-	aReceipt, err := os.ReadFile(filepath.Join(checkout(), "core/receipt/testdata/cases/verdict-passed/repo/r.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	for name, c := range map[string]struct {
 		valid   []byte
 		accepts func([]byte) bool
@@ -101,7 +100,7 @@ func TestSchemasAdmitAllThatTheCoreAccepts(t *testing.T) {
 		}},
 		"record":       {r.Read("verification/summarize-log/r1.yml"), func(data []byte) bool { got, _ := record.Parse("r", data); return got != nil }},
 		"installation": {r.Read(".agentic-workflows/installations/summarize-log.yml"), func(data []byte) bool { got, _ := adapter.ParseManifest("m", data); return got != nil }},
-		"receipt":      {aReceipt, func(data []byte) bool { got, _ := receipt.Parse("r", data, receipt.Options{}); return got != nil }},
+		"receipt":      {[]byte(sampleReceipt(t)), func(data []byte) bool { got, _ := receipt.Parse("r", data, receipt.Options{}); return got != nil }},
 		"config":       {[]byte(everySetting), func(data []byte) bool { _, err := config.Parse(data); return err == nil }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -129,6 +128,26 @@ func TestSchemasAdmitAllThatTheCoreAccepts(t *testing.T) {
 	}
 }
 
+func TestTheConfigSchemaHasEverySetting(t *testing.T) {
+	var visit func(settings reflect.Type, schema *jsonschema.Schema)
+	visit = func(settings reflect.Type, schema *jsonschema.Schema) {
+		if settings.Kind() == reflect.Map {
+			visit(settings.Elem(), schema.AdditionalProperties.(*jsonschema.Schema))
+		}
+		if settings.Kind() != reflect.Struct {
+			return
+		}
+		for field := range settings.Fields() {
+			if key := field.Tag.Get("yaml"); schema.Properties[key] != nil {
+				visit(field.Type, schema.Properties[key])
+			} else if key != "" {
+				t.Errorf("site/schemas/config.schema.json lacks the key %q", key)
+			}
+		}
+	}
+	visit(reflect.TypeFor[config.Config](), compileSchema(t, "config"))
+}
+
 func TestReportsFitTheirSchema(t *testing.T) {
 	schema := compileSchema(t, "report")
 	for _, name := range []string{"showcase", "own-all-problems", "record-shape-yaml", "recipe-metadata-yaml", "own-line-endings-named"} {
@@ -140,4 +159,45 @@ func TestReportsFitTheirSchema(t *testing.T) {
 			t.Errorf("%s: the schema admits an unknown status", name)
 		}
 	}
+}
+
+func TestASitesManifestFitsItsSchema(t *testing.T) {
+	root, site := catalogtest.Build(t, "showcase"), filepath.Join(t.TempDir(), "site")
+	for name, content := range map[string]string{"verification/receipts/run.json": sampleReceipt(t), "verification/stray.txt": ""} {
+		if err := disk.Create(filepath.Join(root, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := reverify(t, "build", "--repo", root, "--out", site); got.exit != 0 {
+		t.Fatal(got.stdout, got.stderr)
+	}
+	manifest, err := os.ReadFile(filepath.Join(site, core.ManifestPath))
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema := compileSchema(t, "manifest")
+	if err := validateJSON(schema, manifest); err != nil {
+		t.Error(err)
+	}
+	if validateJSON(schema, bytes.ReplaceAll(manifest, []byte(`"untested"`), []byte(`"fine"`))) == nil {
+		t.Error("the schema does not look at the manifest's report")
+	}
+	for _, path := range []string{site, filepath.Join(root, "verification"), filepath.Join(root, "recipes", "draft-notice")} {
+		if err := validateJSON(compileSchema(t, "report"), []byte(reverify(t, "verify", "--json", path).stdout)); err != nil {
+			t.Errorf("verifying %s: %v", path, err)
+		}
+	}
+	for _, name := range []string{"recipe", "record", "receipt", "manifest", "installation", "report", "config"} {
+		if _, err := os.Stat(filepath.Join(site, "schemas", name+".schema.json")); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func sampleReceipt(t *testing.T) string {
+	data, err := os.ReadFile(filepath.Join(checkout(), "core/receipt/testdata/cases/verdict-passed/repo/r.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }

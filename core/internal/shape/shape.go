@@ -39,7 +39,8 @@ type node struct {
 	key      string // under a mapping
 	text     string // of a scalar
 	line     int32
-	index    int32 // among the parent's children
+	findLine func() int // in place of line, where that takes a search
+	index    int32      // among the parent's children
 	kind     kind
 	asked    bool // someone asked for this value
 	opened   bool // someone asked for a key of this mapping
@@ -49,6 +50,13 @@ type node struct {
 func (n *node) add(child *node) {
 	child.parent, child.index = n, int32(len(n.children))
 	n.children = append(n.children, child)
+}
+
+func (n *node) lineNumber() int {
+	if n.findLine != nil {
+		return n.findLine()
+	}
+	return int(n.line)
 }
 
 // name is the way to a value, such as criteria[0].id.
@@ -90,6 +98,14 @@ func (d *Document) fail(line int, detail string) {
 	}
 }
 
+func (d *Document) failAt(n *node, detail string) {
+	if len(d.faults) < maxFaults {
+		d.fail(n.lineNumber(), detail)
+	}
+}
+
+func tooDeep() string { return "values are nested more than " + strconv.Itoa(maxDepth) + " deep" }
+
 // finish keeps a parsed tree unless its syntax was at fault.
 func (d *Document) finish(root *node) *Document {
 	if root != nil {
@@ -106,7 +122,7 @@ func (d *Document) refuseRepeatedKeys(n *node) {
 	for _, child := range n.children {
 		if n.kind == mapping {
 			if seen[child.key] {
-				d.fail(int(child.line), "the key "+text.Quote(child.key)+" is repeated")
+				d.failAt(child, "the key "+text.Quote(child.key)+" is repeated")
 			}
 			seen[child.key] = true
 		}
@@ -124,8 +140,8 @@ func (d *Document) Sound() bool { return len(d.faults) == 0 }
 func (d *Document) Findings(code, file, remedy string) finding.List {
 	for _, parent := range d.opened {
 		for _, child := range parent.children {
-			if !child.asked && len(d.faults) < maxFaults {
-				d.fail(int(child.line), "the key "+text.Quote(child.name())+" is unknown")
+			if !child.asked {
+				d.failAt(child, "the key "+text.Quote(child.name())+" is unknown")
 			}
 		}
 	}

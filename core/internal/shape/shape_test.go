@@ -3,6 +3,7 @@ package shape
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -117,16 +118,35 @@ func FuzzSimpleParserAgreesWithYAMLv3(f *testing.F) {
 	for _, seed := range []string{simpleSample, "a: b\n  c\n", "a:\n- b\n", "- a:\n  b: c\n", "a:\n  b\n", "a: \"\n", "a: b # c\n", "a:\n  - - b\n"} {
 		f.Add(seed)
 	}
-	f.Fuzz(func(t *testing.T, source string) {
-		quick := parseSimple(source)
-		if quick == nil || !utf8.ValidString(source) {
-			return
+	f.Fuzz(wantParsersToAgree)
+}
+
+// Random bytes seldom make nested blocks, so this makes files of whole lines.
+func TestSimpleParserAgreesOnRandomLines(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 100_000 {
+		source := ""
+		for line := range 1 + random.IntN(5) {
+			if line > 0 {
+				source += pick("", "", "  ", "  ", "    ", " ", "   ")
+			}
+			source += pick("a:", "b:", "c: ", "d: ", "- ", "- e: ", "- f:", "#", "") +
+				pick("", "", "", "x", "1", "[]", `"a #b"`, `""`, "x - y", "x:y", "x, [y]", "x#y", "...", "x ", "- x", "x\u00a0", "'x'") + "\n"
 		}
-		doc := &Document{}
-		if full := doc.parseYAML(source); !doc.Sound() || dump(full) != dump(quick) {
-			t.Fatalf("%q\nsimple:  %s\nyaml.v3: %s %v", source, dump(quick), dump(full), doc.faults)
-		}
-	})
+		wantParsersToAgree(t, source)
+	}
+}
+
+func wantParsersToAgree(t *testing.T, source string) {
+	quick := parseSimple(source)
+	if quick == nil || !utf8.ValidString(source) {
+		return
+	}
+	doc := &Document{}
+	if full := doc.parseYAML(source); !doc.Sound() || dump(full) != dump(quick) {
+		t.Fatalf("%q\nsimple:  %s\nyaml.v3: %s %v", source, dump(quick), dump(full), doc.faults)
+	}
 }
 
 func FuzzRefusalsSayWhy(f *testing.F) {

@@ -23,7 +23,7 @@ func (v Value) Line() int {
 	if v.node == nil {
 		return 0
 	}
-	return int(v.node.line)
+	return v.node.lineNumber()
 }
 
 // Fail reports a fault, as a sentence that goes on from the value's name.
@@ -31,7 +31,7 @@ func (v Value) Line() int {
 func (v Value) Fail(problem string) {
 	if v.node != nil && !v.node.faulty {
 		v.node.faulty = true
-		v.doc.fail(v.Line(), v.node.name()+" "+problem)
+		v.doc.failAt(v.node, v.node.name()+" "+problem)
 	}
 }
 
@@ -77,7 +77,7 @@ func (v Value) Optional(key string) Value {
 func (v Value) Get(key string) Value {
 	child := v.Optional(key)
 	if child.node == nil && v.node != nil && v.node.kind == mapping {
-		v.doc.fail(v.Line(), "the key "+strconv.Quote(v.node.nameOf(key))+" is missing")
+		v.doc.failAt(v.node, "the key "+strconv.Quote(v.node.nameOf(key))+" is missing")
 	}
 	return child
 }

@@ -69,7 +69,7 @@ func (d *Document) convert(from *yaml.Node, standIns standIns, depth int) *node 
 	n := &node{line: int32(from.Line)}
 	switch {
 	case depth > maxDepth:
-		d.fail(from.Line, "values are nested more than "+strconv.Itoa(maxDepth)+" deep")
+		d.fail(from.Line, tooDeep())
 		return n
 	case from.Kind == yaml.AliasNode:
 		d.fail(from.Line, "the alias "+text.Quote("*"+from.Value)+" is not allowed; write the value out")
