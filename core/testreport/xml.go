@@ -239,9 +239,10 @@ func legalXML(data []byte) []byte {
 	kept := 0
 	for at := 0; at < len(data); {
 		r, size := rune(data[at]), 1
-		if r == '&' {
+		switch r {
+		case '&':
 			r, size = characterReference(data[at:])
-		} else if r == 0xef {
+		case 0xef: // it starts U+FFFE and U+FFFF
 			r, size = utf8.DecodeRune(data[at:])
 		}
 		if r == escape {

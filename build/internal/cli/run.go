@@ -89,7 +89,7 @@ func overrideProfile(cmd *cobra.Command, job *run.Job, args []string, reports co
 }
 
 func noCommand(profile string, settings config.Config) error {
-	const how = `give one after "--", as in: reverify run -- go test -json ./...`
+	const how = `give one after "--", as in "reverify run -- go test -json ./..."`
 	if _, configured := settings.Profiles[profile]; configured {
 		return fmt.Errorf("the profile %q in %s has no command; add one, or %s", profile, config.Name, how)
 	}
