@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +27,7 @@ type benchCall struct {
 
 // onBench gives a command its --json flag and an open workbench.
 func (a *app) onBench(cmd *cobra.Command, run func(benchCall) error) *cobra.Command {
+	cmd.DisableFlagsInUseLine = strings.Contains(cmd.Use, "-- COMMAND") // no flag may follow that
 	asJSON := cmd.Flags().Bool("json", false, "print the result as JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		root, settings, err := a.configuredProject()
