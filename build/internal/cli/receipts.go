@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -84,11 +84,10 @@ func (a *app) loadBundles(cmd *cobra.Command, flags ...string) (*receiptfile.Roo
 	if err != nil {
 		return nil, nil, err
 	}
-	// The collector paces itself by the live heap, and would run four times in
-	// the few milliseconds that a receipt takes. This is never touched, so it
-	// costs no memory, and unlike a setting it stops mattering for a large receipt.
-	headroom := make([]byte, 16<<20)
-	defer runtime.KeepAlive(headroom)
+	// Nearly all that is allocated here stays in use, so collecting before memory
+	// gets short would gain nothing.
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(768 << 20))
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	progress := term.StartProgress(a.Stderr, "Reading receipts")
 	defer progress.Stop()
 	var bundles []*receipt.Bundle

@@ -8,10 +8,7 @@
 // vowel signs of Tibetan, Kannada and Sinhala weigh as their parts.
 package collate
 
-import (
-	"cmp"
-	"slices"
-)
+import "bytes"
 
 //go:generate node generate.mjs
 
@@ -25,14 +22,18 @@ func Sort[T any](items []T, key func(buffer []byte, item *T) []byte) {
 		weigher := weigher{table: loadTable()}
 		keys, _ = sortKeys(items, key, weigher.appendKey)
 	}
-	order := make([]entry, len(items))
+	order := make([]int32, len(items))
 	for i := range order {
-		order[i].position = i
+		order[i] = int32(i)
 	}
-	sortFrom(0, order, keys)
-	unsorted := slices.Clone(items)
-	for i := range order {
-		items[i] = unsorted[order[i].position]
+	sortFrom(0, order, make([]int32, len(items)), keys)
+	// Each cycle of the permutation is followed in place.
+	for start := range int32(len(order)) {
+		first, at := items[start], start
+		for ; order[at] != start; at, order[at] = order[at], at {
+			items[at] = items[order[at]]
+		}
+		items[at], order[at] = first, at
 	}
 }
 
@@ -55,52 +56,69 @@ func sortKeys[T any](items []T, key func([]byte, *T) []byte, weigh func(out, tex
 	return keys, true
 }
 
-type entry struct {
-	word     uint64
-	position int
-}
-
-// sortFrom sorts entries whose keys agree before offset, eight bytes at a
-// time. Test names share long prefixes, which this reads only once.
-func sortFrom(offset int, entries []entry, keys [][]byte) {
-	for same := true; same; offset += 8 {
-		exhausted := true
-		for i := range entries {
-			key := keys[entries[i].position]
-			entries[i].word = wordAt(key, offset)
-			same, exhausted = same && entries[i].word == entries[0].word, exhausted && len(key) <= offset
+// sortFrom sorts, stably, the positions of keys that agree before offset. It is
+// a radix sort, since test names share long prefixes that comparing would read
+// again and again.
+func sortFrom(offset int, order, spare []int32, keys [][]byte) {
+	const few = 24
+	for len(order) > few {
+		shared := keys[order[0]][offset:]
+		for _, position := range order[1:] {
+			shared = commonPrefix(shared, keys[position][offset:])
 		}
-		if exhausted {
-			return
+		offset += len(shared)
+		ends := distribute(offset, order, spare, keys)
+		// Only the smaller buckets get a call of their own, which bounds the depth.
+		var largest []int32
+		for b := 1; b < len(ends); b++ {
+			bucket := order[ends[b-1]:ends[b]]
+			if len(bucket) > len(largest) {
+				bucket, largest = largest, bucket
+			}
+			if len(bucket) > 1 {
+				sortFrom(offset+1, bucket, spare, keys)
+			}
 		}
+		offset, order = offset+1, largest
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if a.word != b.word {
-			return cmp.Compare(a.word, b.word)
+	for i := 1; i < len(order); i++ {
+		for j := i; j > 0 && bytes.Compare(keys[order[j]][offset:], keys[order[j-1]][offset:]) < 0; j-- {
+			order[j], order[j-1] = order[j-1], order[j]
 		}
-		return a.position - b.position
-	})
-	for len(entries) > 0 {
-		tied := 1
-		for tied < len(entries) && entries[tied].word == entries[0].word {
-			tied++
-		}
-		if tied > 1 {
-			sortFrom(offset, entries[:tied], keys)
-		}
-		entries = entries[tied:]
 	}
 }
 
-func wordAt(key []byte, offset int) uint64 {
-	var b [8]byte
-	if offset+8 <= len(key) {
-		b = [8]byte(key[offset:])
-	} else if offset < len(key) {
-		copy(b[:], key[offset:])
+// distribute orders by the byte at offset, and gives the end of each byte's
+// bucket. The first bucket is for the keys that have ended, which are equal.
+func distribute(offset int, order, spare []int32, keys [][]byte) (ends [1 + 256]int32) {
+	bucket := func(position int32) int {
+		if key := keys[position]; offset < len(key) {
+			return 1 + int(key[offset])
+		}
+		return 0
 	}
-	return uint64(b[0])<<56 | uint64(b[1])<<48 | uint64(b[2])<<40 | uint64(b[3])<<32 |
-		uint64(b[4])<<24 | uint64(b[5])<<16 | uint64(b[6])<<8 | uint64(b[7])
+	for _, position := range order {
+		ends[bucket(position)]++
+	}
+	var start int32
+	for b, size := range ends {
+		ends[b], start = start, start+size
+	}
+	for _, position := range order {
+		b := bucket(position)
+		spare[ends[b]] = position
+		ends[b]++
+	}
+	copy(order, spare)
+	return ends
+}
+
+func commonPrefix(a, b []byte) []byte {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return a[:n]
 }
 
 // asciiRanks is each ASCII character's rank, or 0 for one that is ignored.

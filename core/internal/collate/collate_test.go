@@ -53,7 +53,7 @@ func TestShortcutsAgreeWithPlainSorting(t *testing.T) {
 	word := rapid.StringOfN(rapid.RuneFrom([]rune("aAbBzZ0 _:~\t\x01")), 0, 20, -1)
 	w := weigher{table: loadTable()}
 	rapid.Check(t, func(t *rapid.T) {
-		list, prefix := rapid.SliceOf(word).Draw(t, "list"), word.Draw(t, "prefix")
+		list, prefix := rapid.SliceOfN(word, 60, 200).Draw(t, "list"), word.Draw(t, "prefix")
 		for i := range list {
 			list[i] = prefix + list[i]
 		}
