@@ -138,7 +138,7 @@ const blankID = "000000000000000000000000000000000000000000000000000000000000000
 // text in a string, where its quotes would be escaped.
 func seal(document []byte, key string) (sealed []byte, id string) {
 	member := `,"` + key + `":"`
-	start := bytes.LastIndex(document, []byte(member))
+	start := bytes.Index(document, []byte(member))
 	digits := document[start+len(member):][:len(blankID)]
 	hash := sha256.New()
 	hash.Write(document[:start])
