@@ -22,7 +22,7 @@ site: build
 	bin/reverify build $(if $(BASE_URL),--base-url '$(BASE_URL)')
 
 test:
-	go test -timeout 20m ./...
+	go test -count=1 -timeout 20m ./...
 	@go test -count=1 -v -run '^TestWhatIsSkipped$$' ./build/e2e | grep 'SKIPPED' || true
 
 lint: tools

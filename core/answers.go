@@ -102,7 +102,7 @@ func (r *Report) conclude(ofSite bool) *Report {
 	r.Answers = []Answer{
 		answer("Do the bytes match?", groups[ofBytes], "Every file has the hash that is stated for it.", "Nothing given states a hash for anything else given."),
 		answer("Does the verdict follow?", groups[ofVerdict], "Recomputed from the evidence. That holds for a failing verdict too.", "There was no verdict to recompute."),
-		answer("Is it current?", groups[ofCurrency], "", "Nothing given ties this to the project as it is now."),
+		answer("Is it current?", withoutOwnProof(groups[ofCurrency]), "", "Only a commit id or a recipe that you bring can show that this is the project as it is now."),
 		answer("Who signed it?", groups[ofSigner], "", "Nobody: it is unsigned. That does not suggest an edit."),
 	}
 	r.Summary = tally(r.Findings)
@@ -110,6 +110,11 @@ func (r *Report) conclude(ofSite bool) *Report {
 		r.Summary += " " + r.anchor(groups[ofCurrency], groups[ofSigner])
 	}
 	return r
+}
+
+// withoutOwnProof drops what a site proves about the commit that it names itself, which may be years old.
+func withoutOwnProof(findings finding.List) finding.List {
+	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Code == codeProof && f.Status == finding.Passed })
 }
 
 // Recognised reports whether verifying found anything to check.

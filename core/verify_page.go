@@ -58,6 +58,11 @@ func (s *siteCheck) page(route string, shown []claimscan.Shown) *Report {
 	if len(s.findings) == before {
 		s.findings.Pass(codeClaims, file, text.Count(len(shown), "claim on this page equals its", "claims on this page equal their")+" recomputed value")
 	}
+	for _, entry := range report.Records {
+		if file == "records/"+report.RecordName(entry)+"/index.html" {
+			adviseStale(&s.findings, entry)
+		}
+	}
 	for _, source := range sources {
 		if slices.Contains(s.manifest.Uncommitted, source.Path) {
 			s.findings.Advise(codeUncommitted, source.Path, 0, "by the publisher's word, this evidence is not yet committed", remedyCommit)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/memfs"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/recipe"
@@ -99,7 +100,7 @@ func (l *looseCheck) checkRecord(g *given, entry *record.Entry, now *recipe.Reci
 		g.faults.Skip(codeDigest, g.Name, "the recipe "+text.Quote(r.Recipe)+" was not given, so the record may be stale", "add the recipe's folder")
 	} else if entry.StaleReason = r.Mismatch(now); entry.StaleReason != "" {
 		entry.State = record.Stale
-		g.faults.Advise(codeStale, g.Name, 0, "the record is stale: "+entry.StaleReason, "make a new record of the recipe as it is now")
+		adviseStale(&g.faults, entry)
 	} else {
 		g.faults.Pass(codeDigest, g.Name, "the record is of exactly the recipe that was given")
 	}
@@ -113,5 +114,11 @@ func (l *looseCheck) checkRecord(g *given, entry *record.Entry, now *recipe.Reci
 	}
 	if r.Supersedes != "" {
 		g.faults.Skip(codeScope, g.Name, "that it supersedes "+text.Quote(r.Supersedes)+" can be checked only with all the project's records", "give the site or its pack")
+	}
+}
+
+func adviseStale(findings *finding.List, entry *record.Entry) {
+	if entry.State == record.Stale {
+		findings.Advise(codeStale, entry.Path, 0, "the record is stale, because "+entry.StaleReason, "make a new record of the recipe as it is now")
 	}
 }

@@ -84,7 +84,7 @@ func formatTime(value any) string {
 			return text
 		}
 	}
-	return instant.UTC().Format("2 Jan 2006, 15:04 UTC")
+	return instant.UTC().Format("2 Jan 2006, 15:04:05 UTC")
 }
 
 func parseTime(text string) (time.Time, bool) {

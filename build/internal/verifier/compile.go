@@ -79,6 +79,9 @@ func compile(ctx context.Context, source []sourceFile) (*Module, error) {
 	if module.WASM, err = os.ReadFile(filepath.Join(dir, wasmFile)); err != nil {
 		return nil, err
 	}
+	if module.WASM, err = joinData(module.WASM); err != nil {
+		return nil, err
+	}
 	module.Gzip, module.SHA256 = compress(module.WASM), sum(module.WASM)
 	module.Glue, err = os.ReadFile(filepath.Join(goRoot, "lib", "wasm", glueFile))
 	return &module, err

@@ -129,5 +129,6 @@ func Budget(budget receipt.BudgetResult) *Bar {
 	if most == 0 {
 		return &Bar{0, 0, classOf(budget.Status)}
 	}
-	return &Bar{round(*budget.Observed / most * 100), round(*budget.Maximum / most * 100), classOf(budget.Status)}
+	// A sliver shows that little was used, where nothing would suggest that nothing was measured.
+	return &Bar{max(round(*budget.Observed/most*100), min(*budget.Observed, 1)), round(*budget.Maximum / most * 100), classOf(budget.Status)}
 }
