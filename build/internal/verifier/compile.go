@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +41,7 @@ func readSource(shipped fs.FS) ([]sourceFile, error) {
 				return err
 			case entry.Name() == "testdata":
 				return fs.SkipDir
-			case entry.IsDir(), strings.HasPrefix(entry.Name(), "."), strings.HasSuffix(name, "_test.go"):
+			case entry.IsDir(), name != root && !slices.Contains([]string{".go", ".txt"}, path.Ext(name)), strings.HasSuffix(name, "_test.go"):
 				return nil
 			}
 			data, err := fs.ReadFile(shipped, name)
