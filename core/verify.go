@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reverify-dev/reverify/core/attest"
 	"github.com/reverify-dev/reverify/core/internal/pack"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/internal/tree"
@@ -50,20 +49,16 @@ func (f *File) hash() (string, error) {
 type VerifyOptions struct {
 	// Commit is a full commit id that a site's evidence must be exactly that of.
 	Commit string
-	// Key is a public key in PEM that must have signed the site or the receipts.
-	Key []byte
-
-	key ed25519.PublicKey
+	// Key must have signed the site, or the receipts.
+	Key ed25519.PublicKey
 }
 
-func (o *VerifyOptions) parse() (err error) {
+func (o *VerifyOptions) parse() error {
 	if o.Commit = strings.ToLower(strings.TrimSpace(o.Commit)); o.Commit != "" && !text.IsHex(o.Commit, 40) {
 		return fmt.Errorf("the commit id %s is not 40 hex digits; give it in full, as \"git rev-parse HEAD\" prints it", text.Quote(o.Commit))
 	}
-	if o.Key != nil {
-		if o.key, err = attest.ParsePublicKey(o.Key); err != nil {
-			return fmt.Errorf("the key cannot be used: %w", err)
-		}
+	if o.Key != nil && len(o.Key) != ed25519.PublicKeySize {
+		return errors.New("the key is no Ed25519 public key")
 	}
 	return nil
 }

@@ -189,7 +189,7 @@ func (l *looseCheck) checkSignatures(insist bool) {
 		covered[subject] = true
 		g.faults = l.verifyEnvelope(g, data, envelope, subject)
 	}
-	if !insist || l.options.key == nil {
+	if !insist || l.options.Key == nil {
 		return
 	}
 	for _, g := range l.ofKind(receiptFile, derivedFile, exportFile, recordFile, installationFile, reportFile) {
@@ -221,15 +221,15 @@ func (l *looseCheck) subjectOf(envelope *attest.Envelope) *given {
 func (l *looseCheck) verifyEnvelope(g *given, data []byte, envelope *attest.Envelope, subject *given) finding.List {
 	switch {
 	case !envelope.IsOfSite() && subject != nil:
-		return envelope.VerifyReceipt(subject.receipt, l.options.key)
+		return envelope.VerifyReceipt(subject.receipt, l.options.Key)
 	case !envelope.IsOfSite():
-		return envelope.VerifyReceipt(nil, l.options.key)
+		return envelope.VerifyReceipt(nil, l.options.Key)
 	case subject != nil:
 		if manifest, err := subject.read(); err == nil {
-			return onFile(g.Name, attest.VerifyManifest(manifest, data, l.options.key))
+			return onFile(g.Name, attest.VerifyManifest(manifest, data, l.options.Key))
 		}
 	}
-	findings := envelope.Verify(l.options.key)
+	findings := envelope.Verify(l.options.Key)
 	findings.Skip(codeFileHash, g.Name, "the manifest that this signs was not given", "give the whole site, or its pack")
 	return findings
 }

@@ -189,10 +189,10 @@ func (l *looseCheck) adoptKey() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", g.Name, err)
 		}
-		if l.options.key != nil && !l.options.key.Equal(key) {
+		if l.options.Key != nil && !l.options.Key.Equal(key) {
 			return fmt.Errorf("%s is a second key; give only the one that you trust", g.Name)
 		}
-		l.options.key, g.cited = key, true
+		l.options.Key, g.cited = key, true
 	}
 	return nil
 }

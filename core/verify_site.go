@@ -128,7 +128,7 @@ func (s *siteCheck) openManifest(withPack bool) bool {
 			s.reportUnread(attest.SignaturePath, err)
 		}
 	}
-	s.findings = append(s.findings, attest.VerifyManifest(data, envelope, s.options.key)...)
+	s.findings = append(s.findings, attest.VerifyManifest(data, envelope, s.options.Key)...)
 	if withPack {
 		s.checkPack()
 	}

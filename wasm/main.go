@@ -7,12 +7,14 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"runtime/debug"
 	"strings"
 	"syscall/js"
 
 	"github.com/reverify-dev/reverify/core"
+	"github.com/reverify-dev/reverify/core/attest"
 )
 
 func main() {
@@ -43,7 +45,10 @@ func answer(job js.Value, files host, done js.Value) {
 func verify(job js.Value, files host) (*core.Report, error) {
 	options := core.VerifyOptions{Commit: job.Get("commit").String()}
 	if key := job.Get("key").String(); key != "" {
-		options.Key = []byte(key)
+		var err error
+		if options.Key, err = attest.ParsePublicKey([]byte(key)); err != nil {
+			return nil, fmt.Errorf("the key cannot be used: %w", err)
+		}
 	}
 	switch {
 	case job.Get("kind").String() == "files":

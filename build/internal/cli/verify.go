@@ -7,11 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/reverify-dev/reverify/build/internal/disk"
 	"github.com/reverify-dev/reverify/build/internal/project"
 	"github.com/reverify-dev/reverify/build/internal/term"
 	"github.com/reverify-dev/reverify/core"
-	"github.com/reverify-dev/reverify/core/attest"
 	"github.com/reverify-dev/reverify/core/finding"
 )
 
@@ -37,13 +35,8 @@ did, and 2 when it could not run or recognised nothing.`,
 					return fmt.Errorf("--%s is empty; give a value, or leave the flag out", flag)
 				}
 			}
-			if keyFile != "" {
-				if options.Key, err = disk.Read(keyFile, attest.MaxKeyBytes); err != nil {
-					return fmt.Errorf("--key %w", err)
-				}
-				if _, err := attest.ParsePublicKey(options.Key); err != nil {
-					return fmt.Errorf("--key %s: %w", keyFile, err)
-				}
+			if options.Key, err = trustedKey(keyFile); err != nil {
+				return fmt.Errorf("--key: %w", err)
 			}
 			report, err := a.verify(paths, options)
 			if err != nil {
