@@ -96,8 +96,10 @@ func (r *Report) addRecipe(checked *recipe.Recipe, evidence *record.Evidence) {
 	r.Recipes = append(r.Recipes, Recipe{checked, agents})
 }
 
+var contractNotRun = adapter.Contract{Status: stage.Untested, Detail: "it was not run"}
+
 func (r *Report) addRow(a adapter.Adapter, evidence *record.Evidence, opts Options) {
-	generation, installation := a.GenerationContract(), adapter.Contract{Status: stage.Untested, Detail: "it was not run"}
+	generation, installation := a.GenerationContract(), contractNotRun
 	if opts.Installation != nil {
 		installation = opts.Installation(a.ID)
 	}

@@ -170,6 +170,9 @@ func (l *looseCheck) unzip() (archives [][]File) {
 		if g.cited = true; err != nil {
 			l.report.Findings.Fail(codeZip, g.Name, 0, "the zip is refused: "+err.Error(), "get it again from its source, and do not unpack it")
 		}
+		if err == nil && len(files) == 0 {
+			l.report.Findings.Skip(codeNotEvidence, g.Name, "the zip is empty", "give a site's pack.zip")
+		}
 		archives = append(archives, files)
 	}
 	return archives
@@ -192,7 +195,9 @@ func (l *looseCheck) adoptKey() error {
 		if l.options.Key != nil && !l.options.Key.Equal(key) {
 			return fmt.Errorf("%s is a second key; give only the one that you trust", g.Name)
 		}
-		l.options.Key, g.cited = key, true
+		if l.options.Key, g.cited = key, true; len(l.files) == 1 {
+			l.report.Findings.Skip(codeNotEvidence, g.Name, "this is a public key, and nothing was given to check with it", "add what it signed, or verify the whole site")
+		}
 	}
 	return nil
 }

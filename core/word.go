@@ -109,7 +109,7 @@ func (w Word) replay() Options {
 			return commits[[2]string{commit, recipeID}], nil
 		}),
 		Links:        func(link recipe.Link) recipe.LinkResult { return links[link] },
-		Installation: func(agent string) adapter.Contract { return w.Installation[agent] },
+		Installation: func(agent string) adapter.Contract { return cmp.Or(w.Installation[agent], contractNotRun) },
 		PackageName: func() (string, error) {
 			if w.PackageName == "" {
 				return "", errors.New("the manifest states no package name")

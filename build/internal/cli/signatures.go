@@ -23,7 +23,7 @@ func (a *app) signatureCommands() []*cobra.Command {
 // signingKey reads the private key in a file, or else in the environment. It is nil if there is neither.
 func signingKey(file string) (ed25519.PrivateKey, error) {
 	if file != "" {
-		return readPrivateKey(file)
+		return readKey(file, attest.ParsePrivateKey)
 	}
 	text := os.Getenv(signKeyVariable)
 	if text == "" {
@@ -36,18 +36,25 @@ func signingKey(file string) (ed25519.PrivateKey, error) {
 	return key, nil
 }
 
-func readPrivateKey(file string) (ed25519.PrivateKey, error) {
+// trustedKey reads the public key in a file. It is nil if no file is named.
+func trustedKey(file string) (ed25519.PublicKey, error) {
+	if file == "" {
+		return nil, nil
+	}
+	return readKey(file, attest.ParsePublicKey)
+}
+
+func readKey[Key any](file string, parse func([]byte) (Key, error)) (key Key, err error) {
 	// An error names the file, and must not thereby print a key.
 	if strings.Contains(file, "-----BEGIN ") {
-		return nil, errors.New("a key was given where the name of its file belongs")
+		return key, errors.New("a key was given where the name of its file belongs")
 	}
 	data, err := disk.Read(file, attest.MaxKeyBytes)
 	if err != nil {
-		return nil, err
+		return key, err
 	}
-	key, err := attest.ParsePrivateKey(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+	if key, err = parse(data); err != nil {
+		return key, fmt.Errorf("%s: %w", file, err)
 	}
 	return key, nil
 }
