@@ -82,6 +82,9 @@ func (r Recipe) agentsWith(s stage.Stage, status stage.Status) (n int) {
 
 // observed is like "2 of 14 passing, 1 failing", and never hides the failures among the untested.
 func observed(passing, failing, total int) string {
+	if passing+failing == 0 {
+		return fmt.Sprintf("0 of %d tested", total)
+	}
 	sentence := fmt.Sprintf("%d of %d passing", passing, total)
 	if failing > 0 {
 		sentence += fmt.Sprintf(", %d failing", failing)
