@@ -38,6 +38,9 @@ type Options struct {
 	// PackageName gives the name in package.json, which a Vault profile needs.
 	// With none it is read from the project.
 	PackageName func() (string, error)
+	// ChangeIdentity gives that of the checkout, or "" if it is not known. A
+	// workbench export of any other is stale. It changes no finding.
+	ChangeIdentity func() string
 }
 
 // Check checks a project's recipes and evidence. Bad evidence is a finding in
@@ -63,7 +66,9 @@ func check(project fs.ReadLinkFS, opts Options) (*Report, error) {
 	report.Records, report.catalogDir = evidence.Entries, catalog.Dir
 	report.Findings = slices.Concat(catalog.Findings, evidence.Findings)
 	report.checkReceipts(project, evidence.Files, opts.PackageName)
-	report.checkExports(project, evidence.Files)
+	if report.checkExports(project, evidence.Files); report.Workbench != nil && opts.ChangeIdentity != nil {
+		report.word.ChangeIdentity = opts.ChangeIdentity()
+	}
 	report.Findings = append(report.Findings, evidence.Strays(func(f record.File) bool {
 		_, accountedFor := report.hashes[f.Path]
 		return accountedFor

@@ -54,7 +54,7 @@ func (r *Report) index() *claimIndex {
 		x.nameRecords(r.Records)
 		x.addCatalog(r)
 		x.addReceipts(r)
-		x.addWorkbench(r.Workbench)
+		x.addWorkbench(r.Workbench, r.word.ChangeIdentity)
 		x.about(aboutSite, "").say("checks", tally(r.Findings))
 	})
 	return x
@@ -112,8 +112,6 @@ func (s subject) say(field, sentence string) {
 	}, strings.ToValidUTF8(sentence, "\uFFFD"))
 	s.add(Claim{Key: field, Text: strings.Join(strings.Fields(printable), " ")})
 }
-
-func (s subject) count(field string, n int) { s.say(field, strconv.Itoa(n)) }
 
 func (s subject) status(field, value string) { s.add(statusClaim(field, value)) }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/reverify-dev/reverify/core/record"
 )
 
-func (x *claimIndex) addWorkbench(export *journal.Export) {
+func (x *claimIndex) addWorkbench(export *journal.Export, checkout string) {
 	if export == nil {
 		return
 	}
@@ -49,7 +49,11 @@ func (x *claimIndex) addWorkbench(export *journal.Export) {
 	if export.OmittedItems > 0 {
 		summary += "; " + text.Count(export.OmittedItems, "more was", "more were") + " left out of the export"
 	}
-	about("").say("summary", summary+".")
+	whole := export.LabelAt(checkout)
+	if checkout == "" {
+		whole = journal.Label{Stale: true, StaleReason: "the checkout's change identity is not known, so it may have moved"}
+	}
+	labelled("", whole).say("summary", summary+".")
 
 	if calibration := export.Calibration; calibration != nil {
 		s := labelled(calibration.ID, calibration.Label)

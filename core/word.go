@@ -21,10 +21,11 @@ import (
 // Word is the answers that a check got from its [Options]: facts that a reader
 // of the site cannot see, and so has only the publisher's word for.
 type Word struct {
-	Commits      []CommitWord                `json:"commits,omitempty"`
-	Links        []LinkWord                  `json:"links,omitempty"`
-	Installation map[string]adapter.Contract `json:"installation_contracts,omitempty"`
-	PackageName  string                      `json:"package_name,omitempty"`
+	Commits        []CommitWord                `json:"commits,omitempty"`
+	Links          []LinkWord                  `json:"links,omitempty"`
+	Installation   map[string]adapter.Contract `json:"installation_contracts,omitempty"`
+	PackageName    string                      `json:"package_name,omitempty"`
+	ChangeIdentity string                      `json:"change_identity,omitempty"`
 }
 
 // CommitWord is what a cited commit holds for a recipe.
@@ -54,7 +55,7 @@ func (w *Word) listenTo(project fs.ReadLinkFS, opts Options) Options {
 	if opts.PackageName == nil {
 		opts.PackageName = func() (string, error) { return readPackageName(project) }
 	}
-	var noting Options
+	noting := Options{ChangeIdentity: opts.ChangeIdentity}
 	noting.Links = func(link recipe.Link) recipe.LinkResult {
 		w.Links = append(w.Links, LinkWord{link, opts.Links(link)})
 		return w.Links[len(w.Links)-1].Result
@@ -108,8 +109,9 @@ func (w Word) replay() Options {
 		History: historyFunc(func(commit, recipeID string) (record.Holding, error) {
 			return commits[[2]string{commit, recipeID}], nil
 		}),
-		Links:        func(link recipe.Link) recipe.LinkResult { return links[link] },
-		Installation: func(agent string) adapter.Contract { return cmp.Or(w.Installation[agent], contractNotRun) },
+		Links:          func(link recipe.Link) recipe.LinkResult { return links[link] },
+		Installation:   func(agent string) adapter.Contract { return cmp.Or(w.Installation[agent], contractNotRun) },
+		ChangeIdentity: func() string { return w.ChangeIdentity },
 		PackageName: func() (string, error) {
 			if w.PackageName == "" {
 				return "", errors.New("the manifest states no package name")
@@ -140,6 +142,9 @@ func (w Word) unchecked(sources []Source, showsSupport bool) (findings finding.L
 	}
 	if showsSupport {
 		state("how the adapters' installation contracts ended, since they need a disk")
+	}
+	if w.ChangeIdentity != "" {
+		state("what the checkout's change identity was, by which the workbench's export is current or stale")
 	}
 	if w.PackageName != "" {
 		state("that the package behind the Vault profiles is named " + text.Quote(w.PackageName))

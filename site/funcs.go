@@ -78,8 +78,9 @@ func (s *Site) hashClaim(kind, subject, field string) template.HTML {
 
 // formatTime writes a time, or a record's text for one, in UTC.
 func formatTime(value any) string {
-	instant, ok := value.(time.Time)
+	instant, _ := value.(time.Time)
 	if text, isText := value.(string); isText {
+		var ok bool
 		if instant, ok = parseTime(text); !ok {
 			return text
 		}

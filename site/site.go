@@ -52,8 +52,6 @@ type Publication struct {
 	Hashes map[string]string
 	// Uncommitted lists the evidence that Commit does not hold as published.
 	Uncommitted []string
-	// WorkbenchStale says why the workbench's export no longer describes the checkout, or is "".
-	WorkbenchStale string
 }
 
 // Emit takes one published file. It is called concurrently, and must not keep data.

@@ -17,7 +17,11 @@ async function show(query: string): Promise<void> {
     status.textContent = query.trim() ? count : "";
     list.replaceChildren(
       ...hits.map(({ url, title, summary }) =>
-        element("li", {}, element("a", { href: url.href }, element("b", {}, title), element("span", {}, summary || url.pathname))),
+        element(
+          "li",
+          {},
+          element("a", { href: url.href }, element("b", {}, title), element("span", {}, summary || url.pathname)),
+        ),
       ),
     );
   } catch {

@@ -55,7 +55,12 @@ func Prepare(options Options) (*Build, error) {
 	}
 	defer p.Close()
 	b := &Build{options: options}
-	if b.Report, err = core.Check(p.Files, p.Options()); errors.Is(err, core.ErrNothingToCheck) {
+	hooks := p.Options()
+	hooks.ChangeIdentity = func() string {
+		identity, _ := workbench.ChangeIdentity(options.Root, options.Config.Output, options.OutDir) // without one, the export is stale
+		return identity
+	}
+	if b.Report, err = core.Check(p.Files, hooks); errors.Is(err, core.ErrNothingToCheck) {
 		return nil, fmt.Errorf("%s: %w; \"reverify init\" starts a project", options.Root, err)
 	} else if err != nil {
 		return nil, err
@@ -119,12 +124,6 @@ func (b *Build) describe() site.Publication {
 	}
 	for _, source := range manifest.Sources {
 		about.Hashes[source.Path] = source.SHA256
-	}
-	if export := b.Report.Workbench; export != nil {
-		identity, err := workbench.ChangeIdentity(b.options.Root, b.options.Config.Output, b.options.OutDir)
-		if about.WorkbenchStale = export.LabelAt(identity).StaleReason; err != nil {
-			about.WorkbenchStale = "the checkout's change identity could not be worked out, so it may have moved since the export"
-		}
 	}
 	return about
 }

@@ -64,7 +64,7 @@ func (w *watcher) next(ctx context.Context) []string {
 			return nil
 		case <-quiet:
 			return slices.Sorted(maps.Keys(changed))
-		case <-w.Errors:
+		case <-w.Errors: //nolint:errcheck // whatever it says, the remedy is the same
 			// Events were lost, so anything may have changed.
 			changed[config.Name], quiet = true, time.After(settle)
 		case event := <-w.Events:

@@ -56,12 +56,12 @@ var isInlineMark = [256]bool{'*': true, '_': true, '~': true, '[': true, ']': tr
 func splitContainers(line []byte) (indent, markers int, rest []byte) {
 	for len(line) > 0 {
 		width := 1
-		switch c := line[0]; {
-		case c == ' ':
+		switch line[0] {
+		case ' ':
 			indent++
-		case c == '\t':
+		case '\t':
 			indent += 4
-		case c == '>':
+		case '>':
 			markers++
 		default:
 			if width = listMarker(line); width == 0 {
