@@ -14,6 +14,7 @@ import (
 
 	"github.com/reverify-dev/reverify/core/attest"
 	"github.com/reverify-dev/reverify/core/history"
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/internal/pack"
 	"github.com/reverify-dev/reverify/core/internal/parallel"
 	"github.com/reverify-dev/reverify/core/internal/tree"
@@ -123,7 +124,7 @@ func listSources(project fs.ReadLinkFS, report *Report) []Source {
 		}
 	}
 	sources = slices.DeleteFunc(sources, func(s Source) bool { return parents[s.Path] })
-	slices.SortFunc(sources, func(a, b Source) int { return strings.Compare(a.Path, b.Path) })
+	order.Sort(sources, func(a, b Source) int { return strings.Compare(a.Path, b.Path) })
 	return sources
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/internal/pack"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/internal/tree"
@@ -70,7 +71,7 @@ func Verify(files []File, options VerifyOptions) (*Report, error) {
 		return nil, err
 	}
 	// The order in which files were dropped or typed must change nothing.
-	files = slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+	files = order.Sorted(slices.Values(files), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
 	sites, rest := findSites(files)
 	loose := &looseCheck{report: newReport(), options: options}
 	loose.take(rest)

@@ -11,6 +11,7 @@ import (
 	"github.com/reverify-dev/reverify/core/attest"
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/history"
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/internal/pack"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/internal/tree"
@@ -104,7 +105,7 @@ func (l *looseCheck) take(files []File) {
 		taken[i] = &given{File: f}
 	}
 	l.files = append(l.files, taken...)
-	slices.SortStableFunc(taken, func(a, b *given) int { return cmp.Compare(a.Size, b.Size) })
+	order.Sort(taken, func(a, b *given) int { return cmp.Compare(a.Size, b.Size) })
 	for _, g := range taken {
 		if l.citedHashes[g.SHA256] {
 			continue

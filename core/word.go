@@ -11,6 +11,7 @@ import (
 
 	"github.com/reverify-dev/reverify/core/adapter"
 	"github.com/reverify-dev/reverify/core/finding"
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/internal/tree"
 	"github.com/reverify-dev/reverify/core/receipt"
@@ -92,7 +93,7 @@ func readPackageName(project fs.ReadLinkFS) (string, error) {
 // sorted undoes the order in which two processors happened to ask.
 func (w Word) sorted() Word {
 	key := func(l LinkWord) string { return fmt.Sprint(l.Path, "#", l.Anchor, l.Anchored) }
-	w.Links = slices.Compact(slices.SortedFunc(slices.Values(w.Links), func(a, b LinkWord) int { return cmp.Compare(key(a), key(b)) }))
+	w.Links = slices.Compact(order.Sorted(slices.Values(w.Links), func(a, b LinkWord) int { return cmp.Compare(key(a), key(b)) }))
 	return w
 }
 

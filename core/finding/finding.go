@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Status is what came of a check.
@@ -90,7 +92,7 @@ func (l List) Failed() bool { return l.Count(Failed) > 0 }
 // browser must arrive at the same one as the command line.
 func (l List) Sorted() List {
 	sorted := append(List{}, l...)
-	slices.SortStableFunc(sorted, func(a, b Finding) int {
+	order.Sort(sorted, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Code, b.Code),
 			cmp.Compare(a.Detail, b.Detail), cmp.Compare(a.Status, b.Status))
 	})

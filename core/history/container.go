@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strconv"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 const (
@@ -120,5 +121,5 @@ func (p *Proof) encode() ([]byte, error) {
 }
 
 func sortedIDs(objects map[hash]*object) []hash {
-	return slices.SortedFunc(maps.Keys(objects), func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
+	return order.Sorted(maps.Keys(objects), func(a, b hash) int { return bytes.Compare(a[:], b[:]) })
 }

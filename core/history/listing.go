@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/recipe"
 	"github.com/reverify-dev/reverify/core/record"
 )
@@ -44,7 +44,7 @@ func (p *Proof) Evidence() ([]File, error) {
 			return nil, err
 		}
 	}
-	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	order.Sort(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return l.files, nil
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // hash is an object's id.
@@ -109,7 +111,7 @@ func (o *object) parseTree() error {
 		o.entries = append(o.entries, entry{name, mode, hash(after)})
 		rest = after[sha1.Size:]
 	}
-	slices.SortFunc(o.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
+	order.Sort(o.entries, func(a, b entry) int { return strings.Compare(a.name, b.name) })
 	for i := 1; i < len(o.entries); i++ {
 		// Two readers could each take a different one.
 		if name := o.entries[i].name; name == o.entries[i-1].name {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // calibrationPolicy names the features and thresholds. Changing either needs a new name.
@@ -55,7 +57,7 @@ func Calibrate(repository string, observations []Observation) *Calibration {
 
 func byID(observations []Observation) []Observation {
 	sorted := list(observations)
-	slices.SortStableFunc(sorted, func(a, b Observation) int { return strings.Compare(a.ID, b.ID) })
+	order.Sort(sorted, func(a, b Observation) int { return strings.Compare(a.ID, b.ID) })
 	return slices.CompactFunc(sorted, func(a, b Observation) bool { return a.ID == b.ID })
 }
 

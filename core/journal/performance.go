@@ -1,6 +1,10 @@
 package journal
 
-import "slices"
+import (
+	"cmp"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
+)
 
 // MaxSamples bounds the warm runs of one measurement, and its warm-up runs.
 const MaxSamples = 1000
@@ -99,7 +103,7 @@ func percentile(samples []Sample, percent int, of func(Sample) *float64) *float6
 		}
 		values[i] = *value
 	}
-	slices.Sort(values)
+	order.Sort(values, cmp.Compare)
 	return &values[(percent*len(values)+99)/100-1]
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Archived is one transcript's projection, as retention sees it.
@@ -49,7 +51,7 @@ type Planned struct {
 
 // NewPlan picks what is past the age, then the oldest until the size fits.
 func NewPlan(archive []Archived, policy Retention, at time.Time) Plan {
-	archive = slices.SortedFunc(slices.Values(archive), func(a, b Archived) int {
+	archive = order.Sorted(slices.Values(archive), func(a, b Archived) int {
 		return cmp.Or(cmp.Compare(a.LastAtMS, b.LastAtMS), cmp.Compare(a.ID, b.ID))
 	})
 	plan := Plan{PlannedAt: at, Policy: policy, Candidates: []Planned{}, Protected: []Planned{}}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/internal/credential"
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Redacted stands in for a credential and its key. The key goes too, since
@@ -49,7 +50,7 @@ func New(environ []string, paths map[string]string) *Masker {
 			m.folders = append(m.folders, folder{spelling, placeholder})
 		}
 	}
-	slices.SortFunc(m.folders, func(a, b folder) int {
+	order.Sort(m.folders, func(a, b folder) int {
 		return cmp.Or(len(b.path)-len(a.path), cmp.Compare(a.path, b.path), cmp.Compare(a.placeholder, b.placeholder))
 	})
 	m.folders = slices.Compact(m.folders)
@@ -135,7 +136,7 @@ func redact(s string, spans []span) string {
 	if len(spans) == 0 {
 		return s
 	}
-	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	order.Sort(spans, func(a, b span) int { return a.start - b.start })
 	var out strings.Builder
 	done := 0
 	for i, sp := range spans {
@@ -166,7 +167,7 @@ func (m *Masker) replaceFolders(s string) string {
 	if len(hits) == 0 {
 		return s
 	}
-	slices.SortStableFunc(hits, func(a, b hit) int { return a.start - b.start })
+	order.Sort(hits, func(a, b hit) int { return a.start - b.start })
 	var out strings.Builder
 	done := 0
 	for _, h := range hits {

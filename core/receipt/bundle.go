@@ -12,6 +12,7 @@ import (
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/collate"
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Bundle is everything that follows from one receipt.
@@ -159,7 +160,7 @@ func (r *Receipt) taxonomy() Taxonomy {
 			eventful = append(eventful, test)
 		}
 	}
-	slices.SortFunc(eventful, func(a, b *result) int { return cmp.Compare(a.first, b.first) })
+	order.Sort(eventful, func(a, b *result) int { return cmp.Compare(a.first, b.first) })
 	for _, test := range eventful {
 		id := test.last.TestID
 		if test.last.Status.Failing() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/finding"
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // TestResult is what came of one test in one run.
@@ -69,7 +70,7 @@ func (r *Receipt) FailureGroups() []FailureGroup {
 		group := &groups[positions[k]]
 		group.Tests = append(group.Tests, test)
 	}
-	slices.SortStableFunc(groups, func(a, b FailureGroup) int {
+	order.Sort(groups, func(a, b FailureGroup) int {
 		return cmp.Or(trueFirst(a.Broken, b.Broken), len(b.Tests)-len(a.Tests), strings.Compare(a.Signature, b.Signature))
 	})
 	return groups

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Header is the little that decides a run's place in history.
@@ -68,7 +69,7 @@ func inOrder(headers []Header) []Header {
 	for _, h := range headers {
 		instants[h.Name], _ = parseTime(h.CapturedAt)
 	}
-	return slices.SortedFunc(slices.Values(headers), func(a, b Header) int {
+	return order.Sorted(slices.Values(headers), func(a, b Header) int {
 		return cmp.Or(instants[a.Name].Compare(instants[b.Name]), strings.Compare(a.Name, b.Name))
 	})
 }
@@ -119,7 +120,7 @@ func NewHistory(receipts map[string]*Receipt) *History {
 		}
 		runs[h.Name], run.Series.Runs, history.Runs = run, append(run.Series.Runs, run), append(history.Runs, run)
 	}
-	history.Series = slices.SortedFunc(maps.Values(series), func(a, b *Series) int {
+	history.Series = order.Sorted(maps.Values(series), func(a, b *Series) int {
 		return cmp.Or(strings.Compare(a.Profile, b.Profile), strings.Compare(a.Environment, b.Environment))
 	})
 	return history
@@ -210,8 +211,8 @@ func (s *Series) Flaky() (retried, flipping []Flaky) {
 			flipping = append(flipping, seen.Flaky)
 		}
 	}
-	slices.SortFunc(retried, func(a, b Flaky) int { return cmp.Or(b.AfterRetry-a.AfterRetry, strings.Compare(a.ID, b.ID)) })
-	slices.SortFunc(flipping, func(a, b Flaky) int { return cmp.Or(b.Flips-a.Flips, strings.Compare(a.ID, b.ID)) })
+	order.Sort(retried, func(a, b Flaky) int { return cmp.Or(b.AfterRetry-a.AfterRetry, strings.Compare(a.ID, b.ID)) })
+	order.Sort(flipping, func(a, b Flaky) int { return cmp.Or(b.Flips-a.Flips, strings.Compare(a.ID, b.ID)) })
 	return retried, flipping
 }
 

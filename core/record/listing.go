@@ -4,10 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/finding"
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/internal/tree"
 )
 
@@ -52,7 +52,7 @@ func list(project fs.ReadLinkFS) (*listing, error) {
 			tree.Walk(project, Dir, visit)
 		}
 	}
-	slices.SortFunc(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	order.Sort(l.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return l, nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/credential"
+	"github.com/reverify-dev/reverify/core/internal/order"
 	"github.com/reverify-dev/reverify/core/mask"
 	"github.com/reverify-dev/reverify/core/receipt"
 )
@@ -31,7 +32,7 @@ const (
 // nothing of who ran what and when, so the caller should replace the receipt's
 // time, subject and budgets before it calls [receipt.Receipt.Encode].
 func Merge(reports []*Report, project Project) (*receipt.Receipt, error) {
-	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *Report) int { return strings.Compare(a.Path, b.Path) })
+	reports = order.Sorted(slices.Values(reports), func(a, b *Report) int { return strings.Compare(a.Path, b.Path) })
 	r, tests, attempts := blankReceipt(), 0, 0
 	for _, report := range reports {
 		tests, attempts = tests+len(report.entries), attempts+report.attempts

@@ -17,7 +17,11 @@ import (
 // These keep the checkout's path, its commit and the builder's settings out of
 // the module, so that the same source and Go version give the same bytes.
 var (
-	buildFlags = []string{"-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid="}
+	buildFlags = []string{
+		"-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+		// Inlining would add a seventh to the download.
+		"-gcflags=all=-l",
+	}
 	buildEnv   = []string{
 		"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "GOFIPS140=off",
 		// An empty value would let "go env -w" settings through.

@@ -1,10 +1,12 @@
 package collate
 
 import (
+	"cmp"
 	_ "embed"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // tableText is written by generate.mjs. Each section lists entries, in hex, of
@@ -107,7 +109,7 @@ var loadTable = sync.OnceValue(func() *table {
 			t.asciiVariants[r] = t.expansions[c.expansion][0].variant
 		}
 	}
-	slices.Sort(t.asciiBases)
+	order.Sort(t.asciiBases, cmp.Compare)
 	return t
 })
 

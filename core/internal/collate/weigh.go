@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // weigher makes sort keys for any text, reusing its buffers.
@@ -108,7 +109,7 @@ func (w *weigher) reorder() {
 			end++
 		}
 		if end-start > 1 {
-			slices.SortStableFunc(w.runes[start:end], func(a, b rune) int { return int(w.at(a).class) - int(w.at(b).class) })
+			order.Sort(w.runes[start:end], func(a, b rune) int { return int(w.at(a).class) - int(w.at(b).class) })
 		}
 		start = end
 	}

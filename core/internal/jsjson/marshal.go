@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf16"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // Marshal returns the canonical JSON of a [Value] or of Go data: no white
@@ -68,7 +70,7 @@ func (e *encoder) write(v reflect.Value, depth int) {
 		e.close(']', v.Len(), depth)
 	case reflect.Map:
 		keys := v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return compareKeys(a.String(), b.String()) })
+		order.Sort(keys, func(a, b reflect.Value) int { return compareKeys(a.String(), b.String()) })
 		e.out = append(e.out, '{')
 		for i, key := range keys {
 			e.separate(i, compact)
@@ -158,7 +160,7 @@ func fieldsOf(t reflect.Type, declaredOrder bool) []field {
 		}
 	}
 	if !declaredOrder {
-		slices.SortFunc(fields, func(a, b field) int { return compareKeys(a.key, b.key) })
+		order.Sort(fields, func(a, b field) int { return compareKeys(a.key, b.key) })
 	}
 	knownFields.Store(layout{t, declaredOrder}, fields)
 	return fields

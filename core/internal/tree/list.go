@@ -7,9 +7,10 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"sync"
+
+	"github.com/reverify-dev/reverify/core/internal/order"
 )
 
 // List returns a real folder's entries in byte order, whatever order the file
@@ -21,7 +22,7 @@ func List(fsys fs.ReadLinkFS, dir string) ([]fs.DirEntry, error) {
 		return nil, &fs.PathError{Op: "list", Path: dir, Err: errors.New("it is not a folder")}
 	}
 	entries, err := fs.ReadDir(fsys, dir)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	order.Sort(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, err
 }
 
