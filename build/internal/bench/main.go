@@ -1,0 +1,113 @@
+// Bench measures bin/reverify against its baselines, on inputs that it makes up
+// from fixed seeds, and prints a Markdown table. "make bench" runs it from the
+// checkout's top; content/docs/speed.md gives the method.
+//
+// Its arguments name the groups of rows to measure, and none means all. It
+// leaves the inputs in the folder that BENCH_KEEP names, for a profiler.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+type group struct {
+	name    string
+	measure func(b *bench) error
+}
+
+var groups = []group{
+	{"build", (*bench).build},
+	{"serve", (*bench).serve},
+	{"check", (*bench).check},
+	{"ingest", (*bench).ingest},
+	{"browser", (*bench).browser},
+	{"download", (*bench).download},
+	{"pages", (*bench).morePages},
+	{"records", (*bench).moreRecords},
+	{"receipts", (*bench).moreReceipts},
+	{"commits", (*bench).moreCommits},
+	{"tests", (*bench).moreTests},
+	{"transcripts", (*bench).transcripts},
+}
+
+// bench is what a group works with.
+type bench struct {
+	program string // bin/reverify
+	dir     string // the group's own, and empty at first
+}
+
+func main() {
+	var err error
+	if args := os.Args[1:]; len(args) > 1 && args[0] == stopwatchFlag {
+		err = stopwatch(args[1:])
+	} else {
+		err = measure(args)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func measure(only []string) error {
+	var names []string
+	for _, g := range groups {
+		names = append(names, g.name)
+	}
+	for _, name := range only {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("there is no group %q; there are: %s", name, strings.Join(names, " "))
+		}
+	}
+	program, err := filepath.Abs("bin/reverify")
+	if _, missing := os.Stat(program); err != nil || missing != nil {
+		return errors.New(`there is no bin/reverify; run "make bench" at the checkout's top`)
+	}
+	fmt.Printf("%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
+	fmt.Println("| Work | Ours | Baseline | Ratio | Target | Met |\n|---|--:|---|--:|--:|---|")
+	var failures []error
+	for _, g := range groups {
+		if len(only) > 0 && !slices.Contains(only, g.name) {
+			continue
+		}
+		if err := g.run(program); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", g.name, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (g group) run(program string) error {
+	keep := os.Getenv("BENCH_KEEP")
+	dir, err := os.MkdirTemp(cmp.Or(keep, os.TempDir()), "reverify-bench-"+g.name+"-")
+	if err != nil {
+		return err
+	}
+	if keep == "" {
+		defer os.RemoveAll(dir)
+	}
+	return g.measure(&bench{program, dir})
+}
+
+func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
+
+func (b *bench) reverify(dir string, args ...string) command {
+	return command{dir: dir, args: append([]string{b.program}, args...)}
+}
+
+// publish builds a project into a folder that is not there yet.
+func (b *bench) publish(project string, flags ...string) trial {
+	return func() (sample, error) {
+		if err := os.RemoveAll(filepath.Join(project, "public")); err != nil {
+			return sample{}, err
+		}
+		return b.reverify(project, append([]string{"build"}, flags...)...).run()
+	}
+}
