@@ -96,9 +96,10 @@ func parseManifest(file string, data []byte) (manifest *Manifest, findings findi
 	manifest = new(Manifest)
 	err := errors.New("it is over 64 MiB")
 	if len(data) <= maxManifestBytes {
-		// The strict parser goes first: with a key given twice, two readers could see two manifests.
-		if _, err = jsjson.Parse(data); err == nil {
-			err = json.Unmarshal(data, manifest)
+		// The parser is strict: with a key given twice, two readers could see two manifests.
+		var top jsjson.Value
+		if top, err = jsjson.Parse(data); err == nil {
+			err = top.Into(manifest)
 		}
 	}
 	if err == nil {

@@ -3,6 +3,7 @@ package core
 import (
 	"github.com/reverify-dev/reverify/core/adapter"
 	"github.com/reverify-dev/reverify/core/finding"
+	"github.com/reverify-dev/reverify/core/internal/jsjson"
 	"github.com/reverify-dev/reverify/core/journal"
 	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/recipe"
@@ -40,6 +41,12 @@ type Report struct {
 	hashes map[string]string
 	word   Word
 	claims claimIndex
+}
+
+// Encode gives the report as compact JSON, with the values that encoding/json would write.
+func (r *Report) Encode() ([]byte, error) {
+	value, err := jsjson.From(r)
+	return jsjson.Marshal(value), err
 }
 
 func newReport() *Report {

@@ -1,13 +1,13 @@
 package core
 
 import (
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/finding"
 	"github.com/reverify-dev/reverify/core/internal/claimscan"
+	"github.com/reverify-dev/reverify/core/internal/jsjson"
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/recipe"
@@ -83,15 +83,21 @@ type pageScope struct {
 
 // statedReport is what choosing a scope takes from the publisher's report.
 type statedReport struct {
-	Findings finding.List
-	Recipes  []struct{ ID string }
-	Records  []struct{ Path, ID string }
-	Receipts []receipt.Header
+	Findings finding.List     `json:"findings"`
+	Recipes  []statedSubject  `json:"recipes"`
+	Records  []statedSubject  `json:"records"`
+	Receipts []receipt.Header `json:"receipts"`
+}
+
+type statedSubject struct {
+	ID   string `json:"id"`
+	Path string `json:"path"`
 }
 
 func (s *siteCheck) scopeOf(file string, claims []claimscan.Shown) pageScope {
 	var stated statedReport
-	_ = json.Unmarshal(s.manifest.Report, &stated) // with less in scope, the page's claims find no support and fail
+	report, _ := jsjson.Parse(s.manifest.Report)
+	_ = report.Into(&stated) // with less in scope, the page's claims find no support and fail
 
 	// A page whose claims were all removed is still about its route's subject.
 	section, name, _ := strings.Cut(path.Dir(file), "/")

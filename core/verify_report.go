@@ -1,7 +1,6 @@
 package core
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -16,8 +15,7 @@ var proseKeys = []string{"findings", "summary", "detail", "stale_reason"}
 // compareReport holds the report in the manifest against the recomputed one.
 func (s *siteCheck) compareReport(report *Report) {
 	before := len(s.findings)
-	encoded, _ := json.Marshal(report) // it was decoded from JSON and YAML, so it encodes
-	recomputed, _ := jsjson.Parse(encoded)
+	recomputed, _ := jsjson.From(report)         // it was decoded from JSON and YAML, so it encodes
 	stated, _ := jsjson.Parse(s.manifest.Report) // the whole manifest has parsed
 	s.compareValues("report", stated, recomputed)
 

@@ -5,7 +5,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -33,7 +32,7 @@ func answer(job js.Value, files host, done js.Value) {
 	report, err := verify(job, files)
 	var encoded []byte
 	if err == nil {
-		encoded, err = json.Marshal(report)
+		encoded, err = report.Encode()
 	}
 	if err != nil {
 		done.Invoke("", err.Error())

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -114,7 +113,7 @@ func (c *checker) decode(data []byte) *Export {
 		// A value of the wrong type is left at zero, and an unknown key is dropped.
 		// Writing the export out again shows both, and where they are.
 		var stated Export
-		_ = json.Unmarshal(jsjson.Marshal(c.top), &stated)
+		_ = c.top.Into(&stated)
 		c.compare(c.top, document(stated), "", c.misshapen)
 		if !c.findings.Failed() {
 			return &stated

@@ -10,7 +10,6 @@
 package journal
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/internal/jsjson"
@@ -62,12 +61,11 @@ func digest(value any) string { return tree.Sum(canonical(value)) }
 // identify gives a record its id: short enough to type, and only a checksum.
 func identify(kind string, facts any) string { return kind + "-" + digest(facts)[:16] }
 
-// document is a record as JSON. It goes by way of encoding/json, which reads
-// the ledger too, so that both agree on every key. Only an infinite figure can
+// document is a record as JSON. It is written as by encoding/json, which reads
+// the ledger, so that both agree on every key. Only an infinite figure can
 // fail, and that gives the absent value, which equals nothing.
 func document(record any) jsjson.Value {
-	data, _ := json.Marshal(record)
-	value, _ := jsjson.Parse(data)
+	value, _ := jsjson.From(record)
 	return value
 }
 

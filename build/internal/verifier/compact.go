@@ -50,7 +50,7 @@ func joinSegments(section []byte) []byte {
 		memory = append(memory, make([]byte, max(offset+len(content)-len(memory), 0))...)
 		copy(memory[offset:], content)
 	}
-	dropLines(memory)
+	dropTraces(memory)
 	const segments, kind, offset = 1, 0, 0
 	header := []byte{segments, kind, opI32Const, offset, opEnd}
 	return append(binary.AppendUvarint(header, uint64(len(memory))), memory...)

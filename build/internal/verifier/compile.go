@@ -22,7 +22,7 @@ var (
 		// Inlining would add a seventh to the download.
 		"-gcflags=all=-l",
 	}
-	buildEnv   = []string{
+	buildEnv = []string{
 		"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "GOFIPS140=off",
 		// An empty value would let "go env -w" settings through.
 		"GOFLAGS=-mod=readonly", "GOEXPERIMENT=,", "GOWASM=,",

@@ -11,41 +11,55 @@ var tableMagic = []byte{0xf1, 0xff, 0xff, 0xff, 0, 0, 1, 8}
 
 const (
 	// In its header.
-	functionCountAt, unitsAt, valuesAt, functionsAt = 8, 40, 56, 64
+	functionCountAt, namesAt, valuesAt, functionsAt = 8, 32, 56, 64
 	// In the entry of a function.
-	stackSizesAt, filesAt, linesAt, otherCountAt, unitAt, startLineAt, othersAt = 16, 20, 24, 28, 32, 36, 44
+	nameAt, stackSizesAt, filesAt, linesAt, otherCountAt = 4, 16, 20, 24, 28
+	unitAt, startLineAt, specialAt, othersAt             = 32, 36, 40, 44
 )
 
-// dropLines blanks the file names and line numbers in a module's memory, which
-// only a stack trace would use: it then names functions alone. No flag of the
-// linker does this. A table of another layout is left as it is.
-func dropLines(memory []byte) {
+// dropTraces blanks what only a stack trace would use in a module's memory:
+// files, lines and most functions' names. That is a fifteenth of the download,
+// and no flag of the linker leaves it out. A panic still gives its message, and
+// "reverify verify" on the same files gives the trace. A table of another layout
+// is left as it is.
+func dropTraces(memory []byte) {
 	if bytes.Count(memory, tableMagic) != 1 {
 		return
 	}
 	table := memory[bytes.Index(memory, tableMagic):]
 	number := func(in []byte, at int) int { return int(binary.LittleEndian.Uint32(in[at:])) }
-	values, functions := table[number(table, valuesAt):number(table, functionsAt)], table[number(table, functionsAt):]
-	before := slices.Clone(values)
-	// The units' lists of files and the files' names lie just before the values.
-	clear(table[number(table, unitsAt):number(table, functionsAt)])
+	names, values, functions := number(table, namesAt), number(table, valuesAt), number(table, functionsAt)
 
-	// The lines are mixed in with the values that the collector needs, so those are put back.
-	keep := func(start int) {
-		if start != 0 {
-			copy(values[start:], before[start:start+valuesLength(before[start:])])
+	// Names, files and values lie one after the other. What the runtime needs of them is put back.
+	before := slices.Clone(table[:functions])
+	clear(table[names:functions])
+	keepValues := func(offset int) {
+		if start := values + offset; offset != 0 {
+			copy(table[start:], before[start:start+valuesLength(before[start:])])
 		}
 	}
 	for i := range number(table, functionCountAt) {
-		function := functions[number(functions, 8*i+4):]
-		keep(number(function, stackSizesAt))
+		function := table[functions+number(table, functions+8*i+4):]
+		keepValues(number(function, stackSizesAt))
 		for other := range number(function, otherCountAt) {
-			keep(number(function, othersAt+4*other))
+			keepValues(number(function, othersAt+4*other))
 		}
-		for _, at := range []int{filesAt, linesAt, unitAt, startLineAt} {
+		blank := []int{filesAt, linesAt, unitAt, startLineAt}
+		start := names + number(function, nameAt)
+		if name, _, _ := bytes.Cut(before[start:], []byte{0}); function[specialAt] != 0 || isKnownByName(name) {
+			copy(table[start:], name)
+		} else {
+			blank = append(blank, nameAt)
+		}
+		for _, at := range blank {
 			clear(function[at : at+4])
 		}
 	}
+}
+
+// The scheduler and the collector tell some of these functions by their names.
+func isKnownByName(name []byte) bool {
+	return bytes.HasPrefix(name, []byte("runtime.")) || bytes.HasPrefix(name, []byte("reflect."))
 }
 
 // valuesLength measures one function's values: pairs of numbers, up to a later pair that starts with 0.

@@ -27,6 +27,9 @@ type Module struct {
 	SHA256     string // of WASM
 }
 
+// MaxDownloadBytes is the most that a reader should have to fetch: the gzipped module, and the two scripts that run it.
+const MaxDownloadBytes = 1_900_000
+
 // The names of a module's files, in the cache and in a release.
 const (
 	wasmFile = "verifier.wasm"
