@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/reverify-dev/reverify/core/attest"
@@ -110,6 +111,21 @@ func (r *Report) conclude(ofSite bool) *Report {
 		r.Summary += " " + r.anchor(groups[ofCurrency], groups[ofSigner])
 	}
 	return r
+}
+
+// tally is like "2 checks failed, 1 advisory, 3 not checked."
+func tally(findings finding.List) string {
+	sentence := "No check failed"
+	if n := findings.Count(finding.Failed); n > 0 {
+		sentence = text.Count(n, "check failed", "checks failed")
+	}
+	if n := findings.Count(finding.Advisory); n > 0 {
+		sentence += ", " + text.Count(n, "advisory", "advisories")
+	}
+	if n := findings.Count(finding.NotChecked); n > 0 {
+		sentence += ", " + strconv.Itoa(n) + " not checked"
+	}
+	return sentence + "."
 }
 
 // withoutOwnProof drops what a site proves about the commit that it names itself, which may be years old.

@@ -38,6 +38,7 @@ type claimIndex struct {
 	byKey       map[string]Claim
 	required    map[string][]string // keys, by the file of the page that must show them
 	recordNames map[*record.Entry]string
+	badges      []Badge
 	tests       map[string]func() testIndex // by the receipt's subject in a key
 }
 
@@ -54,8 +55,9 @@ func (r *Report) index() *claimIndex {
 		x.nameRecords(r.Records)
 		x.addCatalog(r)
 		x.addReceipts(r)
+		x.addBadges(r)
 		x.addWorkbench(r.Workbench, r.word.ChangeIdentity)
-		x.about(aboutSite, "").say("checks", tally(r.Findings))
+		x.about(aboutSite, "").say("checks", filesAtFault(r.Findings))
 	})
 	return x
 }
@@ -208,17 +210,16 @@ func (r *Report) checkClaims(file string, shown []claimscan.Shown) (findings fin
 	return findings
 }
 
-// tally is like "2 checks failed, 1 advisory, 3 not checked."
-func tally(findings finding.List) string {
-	sentence := "No check failed"
-	if n := findings.Count(finding.Failed); n > 0 {
-		sentence = text.Count(n, "check failed", "checks failed")
+// filesAtFault counts files and not findings, since a reader sees only one of a withheld file's.
+func filesAtFault(findings finding.List) string {
+	files := map[string]bool{}
+	for _, f := range findings {
+		if f.Status == finding.Failed {
+			files[f.File] = true
+		}
 	}
-	if n := findings.Count(finding.Advisory); n > 0 {
-		sentence += ", " + text.Count(n, "advisory", "advisories")
+	if len(files) == 0 {
+		return "No check on the evidence failed."
 	}
-	if n := findings.Count(finding.NotChecked); n > 0 {
-		sentence += ", " + strconv.Itoa(n) + " not checked"
-	}
-	return sentence + "."
+	return "Checks failed on " + text.Count(len(files), "file", "files") + "."
 }

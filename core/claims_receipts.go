@@ -14,6 +14,9 @@ import (
 
 const receiptsRoute = "/receipts/"
 
+// namedInOpening is how many tests a receipt's page must name for each alarming change.
+const namedInOpening = 5
+
 func (x *claimIndex) addReceipts(r *Report) {
 	for _, entry := range r.InvalidReceipts {
 		x.about(aboutReceipt, entry.Name, receiptsRoute).status("overall", "invalid")
@@ -50,6 +53,9 @@ func addReceipt(s subject, entry *Receipt) {
 	for _, sentence := range entry.Run.Sentences() {
 		if sentence.Alarm {
 			listed.say("change/"+sentence.Kind, sentence.Text)
+			for i, test := range sentence.Tests[:min(len(sentence.Tests), namedInOpening)] {
+				s.say("change/"+sentence.Kind+"/"+strconv.Itoa(i), test.ID)
+			}
 		} else {
 			s.say("change/"+sentence.Kind, sentence.Text)
 		}
@@ -60,6 +66,9 @@ func addReceipt(s subject, entry *Receipt) {
 	s.status("inventory", string(entry.Verdict.Inventory))
 	s.say("bundle_id", entry.BundleID)
 	s.say("revision", entry.Bundle.Subject.Repository.Revision)
+	if entry.Bundle.Subject.Repository.Dirty {
+		listed.say("dirty", "uncommitted changes")
+	}
 	if n := entry.Findings.Count(finding.Advisory); n > 0 {
 		s.add(Claim{"advisories", text.Count(n, "advisory", "advisories"), string(finding.Advisory)})
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/reverify-dev/reverify/core/internal/text"
 	"github.com/reverify-dev/reverify/core/internal/tree"
 	"github.com/reverify-dev/reverify/core/journal"
+	"github.com/reverify-dev/reverify/core/mask"
 	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/record"
 )
@@ -70,6 +71,7 @@ func (r *Report) checkReceipts(project fs.ReadLinkFS, files []record.File, packa
 			r.Findings.Fail("RECEIPT_UNREADABLE", f.Path, 0, "this is a symbolic link, and links are never followed", "put the real folder here, or delete the link")
 		}
 	}
+	checkNames(all)
 	parallel.For(len(all), func(i int) { all[i].load(project, packageName) })
 
 	byName := map[string]*receipt.Receipt{}
@@ -98,10 +100,25 @@ func (r *Report) checkReceipts(project fs.ReadLinkFS, files []record.File, packa
 	}
 }
 
+// checkNames refuses a name that cannot be a route of its own on every host.
+func checkNames(receipts []*Receipt) {
+	holders := map[string]string{}
+	for _, r := range receipts {
+		const remedy = "rename it, as in main/run-1.json"
+		switch folded := strings.ToLower(r.Name); {
+		case !fs.ValidPath(r.Name) || r.Name == "." || slices.Contains(strings.Split(folded, "/"), "index.html"):
+			r.Findings.Fail("RECEIPT_NAME", r.Path, 0, "the file's name cannot be that of a page", remedy)
+		case holders[folded] != "":
+			r.Findings.Fail("RECEIPT_NAME", r.Path, 0, "its name differs only in letter case from "+text.Quote(holders[folded]), remedy)
+		default:
+			holders[folded] = r.Path
+		}
+	}
+}
+
 // load leaves SHA256 empty for a file that may not be published.
 func (r *Receipt) load(project fs.ReadLinkFS, packageName func() (string, error)) {
-	if !fs.ValidPath(r.Name) || r.Name == "." {
-		r.Findings.Fail("RECEIPT_UNREADABLE", r.Path, 0, "the file's name gives the receipt no name", "rename it, as in main/run-1.json")
+	if r.Findings.Failed() {
 		return
 	}
 	data, sum, err := readAndHash(project, r.Path, receipt.MaxBytes)
@@ -111,6 +128,9 @@ func (r *Receipt) load(project fs.ReadLinkFS, packageName func() (string, error)
 	}
 	parsed, faults := receipt.Parse(r.Path, data, receipt.Options{PackageName: packageName, SHA256: sum})
 	switch r.Findings = faults; {
+	case parsed != nil && parsed.FromVault && receipt.HoldsCredential(data):
+		// Parse scans only the receipt that it derives, but it is the profile that is published.
+		r.Findings.Fail(receipt.CodeCredential, r.Path, 0, "the file holds credential-shaped text", withheldRemedy)
 	case parsed != nil:
 		r.ingest(parsed)
 	case !holdsCredential(&r.Findings, receipt.CodeCredential, r.Path, data):
@@ -153,8 +173,8 @@ func holdsCredential(findings *finding.List, code, file string, data []byte) boo
 	if slices.ContainsFunc(*findings, func(f finding.Finding) bool { return f.Code == code }) {
 		return true
 	}
-	found := receipt.HoldsCredential(data)
-	if found {
+	_, found := new(mask.Masker).Text(string(data))
+	if found = found || receipt.HoldsCredential(data); found {
 		findings.Fail(code, file, 0, "the file holds credential-shaped text", withheldRemedy)
 	}
 	return found

@@ -55,8 +55,9 @@ type VerifyOptions struct {
 }
 
 func (o *VerifyOptions) parse() error {
-	if o.Commit = strings.ToLower(strings.TrimSpace(o.Commit)); o.Commit != "" && !text.IsHex(o.Commit, 40) {
-		return fmt.Errorf("the commit id %s is not 40 hex digits; give it in full, as \"git rev-parse HEAD\" prints it", text.Quote(o.Commit))
+	typed := strings.TrimSpace(o.Commit)
+	if o.Commit = strings.ToLower(typed); o.Commit != "" && !text.IsHex(o.Commit, 40) {
+		return fmt.Errorf("the commit id %s is not 40 hex digits; give it in full, as \"git rev-parse HEAD\" prints it", text.Quote(typed))
 	}
 	if o.Key != nil && len(o.Key) != ed25519.PublicKeySize {
 		return errors.New("the key is no Ed25519 public key")

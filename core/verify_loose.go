@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -89,10 +90,16 @@ func sniff(data []byte) fileKind {
 	if _, ok := adapter.SniffManifest(data); ok {
 		return installationFile
 	}
-	if testreport.Sniff(data) != "" {
+	// One line that starts with "ok" is TAP to a reader that expects a report, but no reason to call any text evidence.
+	if format := testreport.Sniff(data); format != "" && (format != testreport.TAP || hasTAPHeading(data)) {
 		return reportFile
 	}
 	return otherFile
+}
+
+func hasTAPHeading(data []byte) bool {
+	data = bytes.ReplaceAll(data, []byte{0}, nil) // it may be UTF-16
+	return bytes.Contains(data, []byte("TAP version")) || bytes.Contains(data, []byte("1.."))
 }
 
 // take reads and sorts files. The small ones go first, since they cite the large.

@@ -12,6 +12,7 @@ import (
 	"github.com/reverify-dev/reverify/core/internal/claimscan"
 	"github.com/reverify-dev/reverify/core/internal/memfs"
 	"github.com/reverify-dev/reverify/core/internal/text"
+	"github.com/reverify-dev/reverify/core/record"
 )
 
 // Fetcher gets files of a site by their paths within it, in the order asked.
@@ -164,6 +165,13 @@ func (s *siteCheck) recompute(sources []Source) *Report {
 	}
 	if err != nil {
 		s.findings.Fail(codeManifest, ManifestPath, 0, "the manifest's sources cannot be checked: "+err.Error(), remedyFetchAgain)
+		return nil
+	}
+	for _, source := range sources {
+		// Such a file would count as published, and escape every check.
+		if !strings.HasPrefix(source.Path+"/", record.Dir+"/") && !strings.HasPrefix(source.Path+"/", report.catalogDir+"/") {
+			s.findings.Fail(codeManifest, source.Path, 0, "the manifest lists this file, but not where the check looks for evidence", remedyDistrust)
+		}
 	}
 	return report
 }
@@ -197,7 +205,7 @@ func (s *siteCheck) checkPage(report *Report, name string, shown []claimscan.Sho
 
 // isPage reports whether a file may show claims, as a badge does too.
 func isPage(name string) bool {
-	return strings.HasSuffix(name, ".html") || strings.HasPrefix(name, "badges/") && strings.HasSuffix(name, ".svg")
+	return strings.HasSuffix(name, ".html") || strings.HasPrefix(name, badgeDir) && strings.HasSuffix(name, ".svg")
 }
 
 // hostFiles configure a host, which may well keep them to itself, as it may any dotfile.

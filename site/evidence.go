@@ -17,6 +17,7 @@ type evidence struct {
 	recordsOf map[string][]*recordView // by the recipe that they name, or else their folder
 	recordIDs map[string]*recordView
 	receipts  map[string]*core.Receipt // by name
+	badges    map[string][]core.Badge  // by the route of their evidence
 
 	uncommitted func() map[string]bool
 }
@@ -27,6 +28,7 @@ type generated interface{ searchText(*view) string }
 func (s *Site) gatherEvidence() {
 	s.recordsOf, s.recordIDs = map[string][]*recordView{}, map[string]*recordView{}
 	s.receipts, s.uncommitted = map[string]*core.Receipt{}, sync.OnceValue(s.indexUncommitted)
+	s.badges = s.indexBadges()
 	for _, entry := range s.Report.Records {
 		r := &recordView{Entry: entry, Name: s.Report.RecordName(entry), site: s}
 		s.recordsOf[r.RecipeID()], s.recordIDs[r.Name] = append(s.recordsOf[r.RecipeID()], r), r

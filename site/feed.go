@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -30,9 +31,9 @@ type feedEntry struct {
 // emitFeed writes an Atom feed of the latest evidence. Its times are the evidence's own.
 func (s *Site) emitFeed(emit Emit) error {
 	var entries []feedEntry
-	add := func(source, title string, at time.Time, url, summary string) {
+	add := func(source, title string, at time.Time, address, summary string) {
 		entries = append(entries, feedEntry{
-			"urn:sha256:" + s.Publication.Hashes[source], title, at.UTC().Format("2006-01-02T15:04:05.000Z"), feedLink{Href: s.absolute(url)}, summary,
+			"urn:sha256:" + s.Publication.Hashes[source], title, at.UTC().Format("2006-01-02T15:04:05.000Z"), feedLink{Href: s.absolute(address)}, summary,
 		})
 	}
 	for _, r := range s.Report.Receipts {
@@ -69,7 +70,7 @@ func (s *Site) emitFeed(emit Emit) error {
 		Entries: entries[:min(len(entries), feedEntries)],
 	}
 	if s.origin == "" {
-		feed.ID = "urn:reverify:feed:" + segment(s.Title) // an id must be absolute
+		feed.ID = "urn:reverify:feed:" + url.PathEscape(s.Title) // an id must be absolute
 	}
 	if len(entries) > 0 {
 		feed.Updated = entries[0].Updated

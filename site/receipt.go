@@ -30,6 +30,7 @@ func (r receiptPage) searchText(*view) string {
 	var text strings.Builder
 	text.WriteString(r.Name + " " + r.Bundle.Subject.Repository.Revision + " " + r.Bundle.Subject.Runner.Command)
 	for _, sentence := range r.Run.Sentences() {
+		text.WriteString(" " + sentence.Text)
 		for _, test := range sentence.Tests[:min(len(sentence.Tests), mostTellingRows)] {
 			text.WriteString(" " + test.ID)
 		}

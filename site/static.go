@@ -4,8 +4,13 @@ import (
 	"bytes"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/reverify-dev/reverify/core"
+	"github.com/reverify-dev/reverify/core/attest"
 )
 
 // Files that the project may add to: its own lines follow reverify's.
@@ -17,6 +22,8 @@ func (s *Site) reserveOwnFiles() {
 	for _, file := range own {
 		s.reserve(file, "reverify itself", 0)
 	}
+	// A verifier takes whatever lies in this folder for raw evidence.
+	s.holders[path.Dir(core.EvidencePath(""))] = "reverify itself"
 }
 
 func (s *Site) addStatic() {
@@ -46,10 +53,14 @@ func (s *Site) emitCopies(emit Emit) error {
 	return err
 }
 
+// A key's header starts a line. The zeros of UTF-16 are dropped before looking.
+var privateKeyHeader = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[^[:graph:]]*-----BEGIN [A-Z0-9 ]*PRIVATE KEY`)
+})
+
 func (s *Site) readCopy(source string) ([]byte, *fault) {
 	data, unreadable := s.read(source, maxFileBytes)
-	first, _, _ := bytes.Cut(bytes.TrimSpace(data[:min(len(data), 256)]), []byte("\n"))
-	if bytes.HasPrefix(first, []byte("-----BEGIN ")) && bytes.Contains(first, []byte("PRIVATE KEY")) {
+	if len(data) <= attest.MaxKeyBytes && privateKeyHeader().Match(bytes.ReplaceAll(data, []byte{0}, nil)) {
 		return nil, &fault{"PRIVATE_KEY", 1, "this is a private key, which is never published", "move it out of the project"}
 	}
 	return data, unreadable

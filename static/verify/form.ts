@@ -15,7 +15,8 @@ export class Form {
   private readonly results: HTMLElement;
   private holdsSample = false;
   private pastes = 0;
-  private repeat: () => void = () => this.check();
+  /** The root of the site, while that is what was checked last. */
+  private lastSite = "";
 
   constructor(
     private readonly form: HTMLElement,
@@ -92,7 +93,13 @@ export class Form {
       batch.add(unique);
       this.files.set(unique, blob);
     }
-    this.check();
+    const isKey = ({ name }: Given) => /\.(pub|pem)$/i.test(name);
+    if (this.lastSite && files.every(isKey)) {
+      this.list();
+      this.checkSite(this.lastSite);
+    } else {
+      this.check();
+    }
   }
 
   private remove(matches: (name: string) => boolean): void {
@@ -112,10 +119,14 @@ export class Form {
     return ["reverify", "verify", ...paths, ...flags].map(quoted).join(" ");
   }
 
+  private repeat(): void {
+    if (this.lastSite) this.checkSite(this.lastSite);
+    else this.check();
+  }
+
   private check(): void {
-    this.repeat = () => this.check();
-    const tops = [...new Set([...this.files.keys()].map(topOf))];
-    this.list(tops);
+    this.lastSite = "";
+    const tops = this.list();
     if (this.files.size === 0) {
       this.verifier.cancel();
       showIdle(this.results);
@@ -128,7 +139,7 @@ export class Form {
 
   /** Checks the whole site. A key that was dropped on the page counts here too. */
   private checkSite(root: string): void {
-    this.repeat = () => this.checkSite(root);
+    this.lastSite = root;
     const job = async () => {
       const { commit, key } = this.anchors();
       const small = [...this.files.values()].filter((blob) => blob.size < 4096).slice(0, 100);
@@ -139,7 +150,9 @@ export class Form {
     void this.verifier.run(this.results, job, this.command(["public/"]));
   }
 
-  private list(tops: string[]): void {
+  /** Shows the files and folders given so far, and returns their names. */
+  private list(): string[] {
+    const tops = [...new Set([...this.files.keys()].map(topOf))];
     const items = tops.slice(0, 30).map((top) => {
       const blob = this.files.get(top);
       const remove = element("button", { type: "button", "aria-label": `Remove ${top}` }, "×");
@@ -150,5 +163,6 @@ export class Form {
     });
     one(".given", this.form).replaceChildren(...items);
     one("[data-action=clear]", this.form).hidden = tops.length === 0;
+    return tops;
   }
 }

@@ -4,8 +4,8 @@ import type { Given } from "./protocol";
 const MAX_FILES = 200_000;
 const MAX_DEPTH = 64;
 
-// As at the command line, a repository's own database is no part of the evidence.
-const isGit = (path: string) => path.split("/").includes(".git");
+// As at the command line, the database of a clone that is dropped whole is no part of the evidence.
+const isGit = (path: string) => path.split("/")[1] === ".git";
 
 export function picked(files: FileList | null): Given[] {
   return [...(files ?? [])]

@@ -61,6 +61,9 @@ func Parse(data []byte) (Config, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return config, fmt.Errorf("%s: the file is not UTF-8 text; save it as UTF-8", Name)
 	}
+	if err := checkIndentation(data); err != nil {
+		return config, err
+	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -79,6 +82,23 @@ func Parse(data []byte) (Config, error) {
 		return config, placed(err)
 	}
 	return config, config.check(top)
+}
+
+// checkIndentation names two faults that cannot be seen, and that YAML's own messages do not name.
+func checkIndentation(data []byte) error {
+	number := 0
+	for line := range strings.Lines(string(data)) {
+		number++
+		code, _, _ := strings.Cut(line, "#")
+		key, value, _ := strings.Cut(code, ":")
+		switch {
+		case strings.HasPrefix(code, "\t") && strings.TrimSpace(code) != "":
+			return fmt.Errorf("%s:%d: the line is indented with a tab; YAML needs spaces", Name, number)
+		case strings.HasPrefix(strings.TrimLeft(key, " "), "\u00a0"), strings.HasPrefix(value, "\u00a0"):
+			return fmt.Errorf("%s:%d: the line has a no-break space where YAML needs a plain one; type it again", Name, number)
+		}
+	}
+	return nil
 }
 
 var yamlLine = regexp.MustCompile(`(?:yaml: )?(?:unmarshal errors:\s*)?line (\d+): `)

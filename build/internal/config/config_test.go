@@ -21,16 +21,18 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"title: a\nbaseURL: /a/":                          `reverify.yaml:2: unknown key "baseURL"; did you mean "base_url"?`,
 		"profiles:\n  ci:\n    budgets:\n      wal_ms: 1": `reverify.yaml:4: unknown key "profiles.ci.budgets.wal_ms"; did you mean "wall_ms"?`,
-		"zzz: 1":                   "the keys here are base_url,",
-		"\nhistory_proofs: maybe":  "reverify.yaml:2: history_proofs must be true or false",
-		"base_url: example.com":    "reverify.yaml:1: base_url:",
-		"output: ../x":             "must be a folder inside the project",
-		"title: a\ntitle: b":       "reverify.yaml:2:",
-		"title: &a x\nbranch: *a":  "reverify.yaml:2: branch uses a YAML alias",
-		"title: a\n---\ntitle: b":  "a second YAML document",
-		"title: caf\xe9":           "save it as UTF-8",
-		"- title":                  `the file must be a set of "key: value" lines`,
-		"repository_url: git@a:b/": "not an http or https URL",
+		"profiles:\n\tci: {}":                             "reverify.yaml:2: the line is indented with a tab",
+		"title:\u00a0a":                                   "reverify.yaml:1: the line has a no-break space",
+		"zzz: 1":                                          "the keys here are base_url,",
+		"\nhistory_proofs: maybe":                         "reverify.yaml:2: history_proofs must be true or false",
+		"base_url: example.com":                           "reverify.yaml:1: base_url:",
+		"output: ../x":                                    "must be a folder inside the project",
+		"title: a\ntitle: b":                              "reverify.yaml:2:",
+		"title: &a x\nbranch: *a":                         "reverify.yaml:2: branch uses a YAML alias",
+		"title: a\n---\ntitle: b":                         "a second YAML document",
+		"title: caf\xe9":                                  "save it as UTF-8",
+		"- title":                                         `the file must be a set of "key: value" lines`,
+		"repository_url: git@a:b/":                        "not an http or https URL",
 	} {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -41,9 +41,9 @@ func Gather(paths []string) (files []core.File, err error) {
 			switch {
 			case err != nil:
 				return err
-			case entry.Name() == ".git" && entry.IsDir():
-				return fs.SkipDir
-			case entry.Name() == ".git", entry.IsDir():
+			case name == ".git" && entry.IsDir():
+				return fs.SkipDir // a clone's own database
+			case name == ".git", entry.IsDir():
 				return nil
 			case len(files) == maxGathered:
 				return fmt.Errorf("there are more than %d files; name only the evidence", maxGathered)

@@ -57,7 +57,7 @@ func Scan(page []byte) (claims []Shown) {
 				current.Concealed = true // markup within could hide or replace part of the text
 			}
 			// A slash closes an element only in SVG, where a claim would then be empty.
-			if slices.Contains(voidElements, name) || kind == html.SelfClosingTagToken && !isClaim {
+			if slices.Contains(voidElements, name) || kind == html.SelfClosingTagToken && !isClaim && !hides {
 				continue
 			}
 			hiding.enter(name, hides)
@@ -69,12 +69,14 @@ func Scan(page []byte) (claims []Shown) {
 	}
 }
 
+var hidingElements = []string{"audio", "canvas", "datalist", "dialog", "object", "template", "video"}
+
 var voidElements = []string{"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 
 func readTag(tokens *html.Tokenizer) (name string, shown Shown, isClaim, hides bool) {
 	raw, more := tokens.TagName()
 	name, hasValue := string(raw), false
-	hides = name == "template"
+	hides = slices.Contains(hidingElements, name)
 	for more {
 		var key, value []byte
 		// Of an attribute given twice, a browser takes the first.
@@ -83,7 +85,7 @@ func readTag(tokens *html.Tokenizer) (name string, shown Shown, isClaim, hides b
 			shown.Key, isClaim = string(value), true
 		case string(key) == "data-value" && !hasValue:
 			shown.Value, hasValue = string(value), true
-		case string(key) == "hidden":
+		case string(key) == "hidden", string(key) == "popover", string(key) == "class" && bytes.Contains(value, []byte("unseen")):
 			hides = true
 		}
 	}
