@@ -1,6 +1,7 @@
 package site
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -88,8 +89,8 @@ func (s *Site) loadContent() {
 		switch {
 		case isMarkdown(name):
 			sources = append(sources, name)
-		case strings.EqualFold(path.Ext(name), ".mdx"):
-			s.faults.Advise("MDX_NOT_SUPPORTED", name, 0, "MDX is not published", "rename it to .md, and use shortcodes for its components")
+		case slices.Contains([]string{".mdx", ".mdoc", ".html", ".adoc", ".rst", ".org"}, strings.ToLower(path.Ext(name))):
+			s.faults.Advise("PAGE_NOT_MARKDOWN", name, 0, "only Markdown becomes a page, so this is not published", "rewrite it as .md, or move it to static/ to publish it as it is")
 		default:
 			resources = append(resources, name)
 		}
@@ -111,12 +112,25 @@ func (s *Site) loadContent() {
 		}
 		if s.publishes(p) {
 			s.add(p)
+			s.advise(p)
 		}
 	}
 	for _, name := range resources {
 		if route, ok := s.resourceRoute(name, folders); ok {
 			s.addCopy(name, route)
 		}
+	}
+}
+
+// advise points out what a page's author may expect, and will not get.
+func (s *Site) advise(p *page) {
+	for _, key := range []string{"publishdate", "expirydate"} {
+		if p.Params[key] != nil {
+			s.faults.Advise("DATE_IGNORED", p.Source, 1, "the page is published whatever its "+key+", since no clock reaches the site", "use draft: true to hold it back")
+		}
+	}
+	if p.Route == "/verify/" && !bytes.Contains(p.Body, []byte("verifier")) {
+		s.faults.Advise("VERIFIER_REPLACED", p.Source, 1, "this page replaces the verify page, and has no verifier", "add {{< verifier >}}, or rename the page")
 	}
 }
 
@@ -172,7 +186,7 @@ func parsePage(name string, data []byte) (*page, error) {
 	switch slug := strings.Trim(p.Slug, "/"); {
 	case strings.HasPrefix(p.Slug, "/"):
 		stem = slug
-	case slug != "":
+	case slug != "" && base != "_index": // a section's pages would not follow it
 		stem = path.Dir(stem) + "/" + slug
 	}
 	stem = urlize(strings.TrimPrefix(stem, "./"))

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"fmt"
 	"html"
 	"html/template"
 	"path"
@@ -16,10 +17,12 @@ import (
 	"github.com/reverify-dev/reverify/core/receipt"
 	"github.com/reverify-dev/reverify/core/stage"
 	"github.com/reverify-dev/reverify/site/internal/links"
+	"github.com/reverify-dev/reverify/site/internal/shortcode"
 )
 
 func (s *Site) layoutFuncs() template.FuncMap {
 	return template.FuncMap{
+		"markdownify":  func(text any) template.HTML { return template.HTML(shortcode.Markdownify(fmt.Sprint(text))) },
 		"claim":        s.claim,
 		"hashClaim":    s.hashClaim,
 		"adapters":     adapter.All,
@@ -33,8 +36,8 @@ func (s *Site) layoutFuncs() template.FuncMap {
 		"duration":     receipt.WallMS.Format,
 		"milliseconds": func(n int64) float64 { return float64(n) },
 		"count":        count,
-		"words":        func(text any) string { return strings.NewReplacer("_", " ", "-", " ").Replace(joinField([]any{text})) },
-		"capital":      func(text any) string { return capital(joinField([]any{text})) },
+		"words":        func(text any) string { return strings.NewReplacer("_", " ", "-", " ").Replace(fmt.Sprint(text)) },
+		"capital":      func(text any) string { return capital(fmt.Sprint(text)) },
 		"base":         path.Base,
 		"join":         func(separator string, list []string) string { return strings.Join(list, separator) },
 		"first":        first,

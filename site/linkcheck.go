@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func (s *Site) judge(p *page, link links.Link) (f fault, broken bool) {
 		f = fault{"BROKEN_LINK", 0, fmt.Sprintf("the link %q names a heading that %s does not have", written, target.origin()), "correct the part after #"}
 	}
 	if p.Source != "" {
-		f.line = s.lineIn(p.Source, "]("+written+")", "]("+written, `"`+written+`"`, written, link.Path)
+		f.line = s.lineIn(p.Source, "]("+written+")", "]("+written, `"`+written+`"`, written, link.Path, path.Base(link.Path))
 	}
 	return f, true
 }

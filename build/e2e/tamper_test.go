@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/reverify-dev/reverify/build/internal/catalogtest"
 	"github.com/reverify-dev/reverify/core/finding"
 )
 
@@ -95,12 +96,17 @@ func tamperings(t *testing.T, f *fixture) []tampering {
 	failingReceipt := "verification/receipts/" + f.runs[1] + ".json"
 	rawReceipt := "evidence/files/" + sum(read(t, f.receipt(1))) + ".txt"
 	return append(all,
-		tampering{name: "adding a file", code: "FILE_EXTRA", file: "docs/extra.html", do: func(t *testing.T, site string) { write(t, filepath.Join(site, "docs/extra.html"), "all pass") }},
+		tampering{name: "adding a file", code: "FILE_EXTRA", file: "docs/.git/extra.html", do: func(t *testing.T, site string) { write(t, filepath.Join(site, "docs/.git/extra.html"), "all pass") }},
 		edit("changing a status", "CLAIM_MISMATCH", "matrix/index.html", failed, `$1 data-value="passing">passing</span>`),
 		edit("recolouring a status", "CLAIM_MISMATCH", failing, failed, `$1 data-value="passed">failed</span>`),
 		edit("removing a status", "CLAIM_MISSING", failing, failed, `passed`),
 		edit("hiding a status", "CLAIM_MISMATCH", failing, failed, `passed<b hidden>$0</b>`),
 		edit("changing a badge", "CLAIM_MISMATCH", "badges/recipes/draft-notice/gemini-cli-execution.svg", `>failing<`, `>passing<`),
+		edit("unmarking a badge", "CLAIM_MISSING", "badges/recipes/draft-notice/structural.svg", `data-claim`, `data-other`),
+		edit("renaming the removed test", "CLAIM_MISMATCH", "receipts/"+f.runs[2]+"/index.html", `>rounds the total<`, `>another test<`),
+		tampering{name: "listing the catalog where no check looks", code: "MANIFEST_INVALID", file: "recipes/draft-notice/recipe.yml", do: func(t *testing.T, site string) {
+			replace(t, filepath.Join(site, "evidence/manifest.json"), `"sources": [`, `"sources": [{"path": "content/recipes", "kind": "folder", "size": 0},`)
+		}},
 		edit("editing raw evidence", "FILE_HASH_MISMATCH", rawReceipt, `rounds`, `sounds`),
 		tampering{name: "editing the stated report", code: "REPORT_MISMATCH", file: "evidence/manifest.json", do: func(t *testing.T, site string) {
 			replace(t, filepath.Join(site, "evidence/manifest.json"), `"overall": "failed"`, `"overall": "passed"`)
@@ -155,6 +161,23 @@ func TestEveryEditIsCaught(t *testing.T) {
 	}
 }
 
+// A site published with --keep-going fails for what it admits, and for nothing else.
+func TestAnHonestSiteShowsNoMismatch(t *testing.T) {
+	for _, name := range []string{"own-all-problems", "artifact-symlink", "artifact-too-large", "duplicate-record-id", "links-broken", "commit-on-side-branch"} {
+		project := catalogtest.Build(t, name)
+		write(t, filepath.Join(project, "verification/receipts/leak.json"), `{"note": "GITHUB_TOKEN=never-published", cut off`)
+		reverify(t, project, "build", "--keep-going", "--history-proofs").must(t, 1)
+		run(t, project, nil, "grep", "-r", "never-published", "public").must(t, 1)
+		admitted := reverify(t, project, "check").must(t, 1).stdout
+		_, findings := verifyJSON(t, project, "public")
+		for _, f := range findings {
+			if f.Status == finding.Failed && !strings.Contains(admitted, f.File+":") {
+				t.Errorf("%s: %+v", name, f)
+			}
+		}
+	}
+}
+
 func TestWholeSiteButton(t *testing.T) {
 	f := showcase(t)
 	site := copyOf(t, f.site)
@@ -163,8 +186,7 @@ func TestWholeSiteButton(t *testing.T) {
 	b.press(button).mustHold(t, "Self-consistent, not anchored", "equal the recomputed values")
 	b.fill("commit", f.head)
 	b.press(button).mustHold(t, "anchored by your commit")
-	b.fill("key", read(t, f.publicKey))
-	b.press(button).mustHold(t, "Anchored by your commit and your key")
+	b.add(f.publicKey).mustHold(t, "Anchored by your commit and your key")
 
 	ok(t, os.Remove(filepath.Join(site, "_headers"))) // as hosts do
 	b.press(button).mustHold(t, "the host does not serve this file")

@@ -65,7 +65,7 @@ func TestDroppedEvidence(t *testing.T) {
 	replace(t, filepath.Join(folder, "stdout.txt"), "stdout", "Stdout")
 	b.sameAsCommandLine(1, append(artifacts, record)...).mustFail(t, "ARTIFACT_HASH_MISMATCH", "stdout.txt").mustShow(t, "Expected", "Actual")
 
-	nothing := b.sameAsCommandLine(2, write(t, filepath.Join(dir, "shopping.txt"), "<img src=x> milk, eggs")).mustShow(t, "Nothing here is evidence")
+	nothing := b.sameAsCommandLine(2, write(t, filepath.Join(dir, "shopping.txt"), "<img src=x> milk, eggs\nok, see you")).mustShow(t, "Nothing here is evidence")
 	if !slices.Equal(nothing.with(finding.NotChecked), []string{"NOT_EVIDENCE"}) || len(nothing.Findings) != 1 {
 		t.Errorf("a stranger gives %+v", nothing.Findings)
 	}

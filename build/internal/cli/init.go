@@ -35,8 +35,10 @@ never overwrites a file, and only adds lines to .gitignore and .gitattributes.`,
 				return err
 			}
 			run := "reverify run -- YOUR TEST COMMAND"
-			if result.Kind != "" {
+			if result.HasCommand {
 				run = "reverify run"
+			}
+			if result.Kind != "" {
 				fmt.Fprintf(a.Stdout, "\nThis looks like a %s project; reverify.yaml has the test command. %s\n", result.Kind, result.Hint)
 			}
 			fmt.Fprintf(a.Stdout, "\nNext, in %s:\n  %s\n  reverify build    (or reverify serve, to look at it)\n", root, run)

@@ -71,14 +71,18 @@ func nodeProfile(packageJSON []byte) *profile {
 		{"mocha", "mocha", "Mocha", "npx mocha --reporter=tap", ""},
 	}
 	script := declared.Scripts["test"]
+	hint := ""
+	if len(strings.Fields(script)) > 2 && !strings.Contains(script, "no test specified") {
+		hint = "The test script in package.json has more to it; add any steps and paths that the tests need."
+	}
 	// The test script knows better than the list of dependencies.
 	for _, byScript := range []bool{true, false} {
 		for _, runner := range runners {
 			depended := declared.Dependencies[runner.dependency] != nil || declared.DevDependencies[runner.dependency] != nil
 			if byScript && strings.Contains(script, runner.word) || !byScript && depended && !strings.Contains(script, "--test") {
-				return &profile{Kind: runner.kind, Command: strings.Fields(runner.command + runner.report), Report: runner.report}
+				return &profile{Kind: runner.kind, Command: strings.Fields(runner.command + runner.report), Report: runner.report, Hint: hint}
 			}
 		}
 	}
-	return &profile{Kind: "Node", Command: strings.Fields("node --test --test-reporter=tap")}
+	return &profile{Kind: "Node", Command: strings.Fields("node --test --test-reporter=tap"), Hint: hint}
 }

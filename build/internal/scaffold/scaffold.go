@@ -3,6 +3,7 @@ package scaffold
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ import (
 
 	"github.com/reverify-dev/reverify/build/internal/config"
 	"github.com/reverify-dev/reverify/build/internal/disk"
+	"github.com/reverify-dev/reverify/core"
 )
 
 //go:embed templates
@@ -34,6 +36,7 @@ type Step struct {
 type Result struct {
 	Steps      []Step
 	Kind, Hint string // both "" if no test runner was recognised
+	HasCommand bool   // whether "reverify run" needs no more
 }
 
 // Init sets up the project at root, making the folder if need be.
@@ -42,11 +45,20 @@ func Init(root string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	guess := guessProfile(root)
-	p := project{root: root, data: map[string]any{"Title": filepath.Base(root), "Profile": guess}}
-	ignored := []string{"/" + path.Clean(settings.Output) + "/", "*.key"}
-	if p.fill(config.Name, config.Name) && guess != nil {
-		p.Kind, p.Hint = guess.Kind, guess.Hint
+	guess, output := guessProfile(root), ""
+	if isForeign(filepath.Join(root, settings.Output)) {
+		output = "evidence-site"
+	}
+	p := project{root: root, data: map[string]any{"Title": filepath.Base(root), "Profile": guess, "Output": output}}
+	created := p.fill(config.Name, config.Name)
+	ignored := []string{"*.key"}
+	if created || output == "" {
+		ignored = append(ignored, "/"+cmp.Or(output, path.Clean(settings.Output))+"/")
+	}
+	command := settings.Profiles["default"].Command
+	p.HasCommand = len(command.Args) > 0 || command.Shell != ""
+	if created && guess != nil {
+		p.Kind, p.Hint, p.HasCommand = guess.Kind, guess.Hint, true
 		for name, text := range guess.Extra {
 			p.create(name, []byte(text))
 		}
@@ -64,6 +76,13 @@ func Init(root string) (Result, error) {
 	p.extend(".gitattributes", "# Line endings are part of every hash, so git must never convert them here.",
 		[]string{"verification/** -text", "content/recipes/** -text", "recipes/** -text", "**/testdata/** -text"})
 	return p.Result, p.err
+}
+
+// isForeign reports whether a folder holds something other than a built site, as the public/ of a web project does.
+func isForeign(dir string) bool {
+	entries, _ := os.ReadDir(dir) // an absent one is free
+	_, err := os.Stat(filepath.Join(dir, core.ManifestPath))
+	return len(entries) > 0 && err != nil
 }
 
 func hasPages(root string) bool {

@@ -63,7 +63,7 @@ func Decode(data []byte) ([]byte, error) {
 	return nil, &Error{number, "this line is not UTF-8 text", "save the file as UTF-8"}
 }
 
-// Parse splits off YAML (---) or TOML (+++) front matter, and reads it.
+// Parse splits off YAML (---), TOML (+++) or JSON front matter, and reads it.
 func Parse(data []byte) (File, error) {
 	data, err := Decode(data)
 	if err != nil {
@@ -83,8 +83,11 @@ func Parse(data []byte) (File, error) {
 	file.Title, file.Description = r.string(file.Params, "title"), r.string(file.Params, "description")
 	file.Label = cmp.Or(r.string(sidebar, "label"), r.string(file.Params, "linktitle"))
 	file.Slug, file.Layout = r.string(file.Params, "slug"), r.string(file.Params, "layout")
+	if address := r.string(file.Params, "url"); address != "" {
+		file.Slug = "/" + strings.TrimPrefix(address, "/")
+	}
 	file.Aliases = r.strings(file.Params, "aliases")
-	file.Draft, file.Hidden = r.bool(file.Params, "draft"), r.bool(sidebar, "hidden")
+	file.Draft, file.Hidden = r.bool(file.Params, "draft") || r.bool(file.Params, "headless"), r.bool(sidebar, "hidden")
 	// To Hugo a weight of 0 is no weight, while to Starlight an order of 0 comes first.
 	if weight := r.number(file.Params, "weight"); weight != nil && *weight != 0 {
 		file.Order = weight
@@ -99,6 +102,12 @@ func Parse(data []byte) (File, error) {
 func split(data []byte) (fence string, matter, body []byte, err error) {
 	rest := bytes.TrimLeft(data, " \t\n")
 	opener, rest, _ := bytes.Cut(rest, []byte("\n"))
+	if string(bytes.TrimSpace(opener)) == "{" {
+		// JSON is YAML too. Its braces are its fences, and part of it.
+		if _, body, closed := bytes.Cut(rest, []byte("\n}")); closed && len(rest)-len(body) < maxMatterBytes {
+			return "{", data[:len(data)-len(body)], body, nil
+		}
+	}
 	if fence = string(bytes.TrimSpace(opener)); fence != "---" && fence != "+++" {
 		return "", nil, data, nil
 	}

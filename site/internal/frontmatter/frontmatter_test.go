@@ -21,6 +21,7 @@ func TestEveryWayOfSavingReadsAlike(t *testing.T) {
 		"blank lines": "\n\n" + strings.ReplaceAll(clean, "---\n", "---  \n"),
 		"letter case": strings.NewReplacer("title", "Title", "draft", "DRAFT").Replace(clean),
 		"Starlight":   strings.Replace(clean, "weight: 3", "sidebar:\n  order: 3", 1),
+		"JSON":        "{\n  \"title\": \"Größe 1.10\", \"weight\": 3,\n  \"draft\": true, \"aliases\": [\"/old/\"]\n}Text\n",
 		"TOML":        "+++\ntitle = 'Größe 1.10'\nweight = 3\ndraft = true\naliases = ['/old/']\n+++\nText\n",
 	} {
 		file, err := Parse([]byte(text))

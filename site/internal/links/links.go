@@ -42,6 +42,18 @@ func Relocate(out *bytes.Buffer, page []byte, route, root string) Page {
 	input := parse.NewInputBytes(page)
 	lexer := lex.NewLexer(input)
 	copied := 0
+	take := func(target []byte, start int) {
+		link, internal := Resolve(html.UnescapeString(string(target)), route)
+		if !internal {
+			return
+		}
+		found.Links = append(found.Links, link)
+		if len(target) > 0 && target[0] == '/' {
+			out.Write(page[copied:start])
+			out.WriteString(root)
+			copied = start + 1
+		}
+	}
 	for {
 		token, _ := lexer.Next()
 		if token == lex.ErrorToken {
@@ -57,16 +69,15 @@ func Relocate(out *bytes.Buffer, page []byte, route, root string) Page {
 		switch string(lexer.AttrKey()) {
 		case "id", "name":
 			found.IDs = append(found.IDs, html.UnescapeString(string(value)))
-		case "href", "src", "poster", "data-root":
-			link, internal := Resolve(html.UnescapeString(string(value)), route)
-			if !internal {
-				continue
-			}
-			found.Links = append(found.Links, link)
-			if start := end - len(value); len(value) > 0 && value[0] == '/' {
-				out.Write(page[copied:start])
-				out.WriteString(root)
-				copied = start + 1
+		case "href", "src", "poster":
+			take(value, end-len(value))
+		case "srcset":
+			start := end - len(value)
+			for candidate := range bytes.SplitSeq(value, []byte(",")) {
+				if fields := bytes.Fields(candidate); len(fields) > 0 && !bytes.Contains(value, []byte("data:")) {
+					take(fields[0], start+bytes.Index(candidate, fields[0]))
+				}
+				start += len(candidate) + 1
 			}
 		}
 	}

@@ -3,14 +3,20 @@ package markdown
 import (
 	"bytes"
 	"fmt"
+
+	"github.com/yuin/goldmark/ast"
 )
 
-// The parser's work grows with the square of these, so they are bounded first.
+// The parser's time grows with the square of some of these, and its memory is
+// hundreds of bytes for each of the others, so they are bounded first.
 const (
 	maxNesting      = 100  // quotations and lists opened on one line
 	maxIndent       = 400  // columns before a list marker
 	maxInlineMarks  = 5000 // * _ ~ [ ] < ` in one paragraph
 	maxTableColumns = 200
+	maxFootnotes    = 5000    // notes and references to them
+	maxElements     = 300_000 // lines, markers, marks and table cells
+	maxLinkBytes    = 16 << 20
 )
 
 // LimitError is a text that is refused for its shape.
@@ -23,31 +29,58 @@ func (e *LimitError) Error() string { return e.Reason }
 
 func checkLimits(source []byte) error {
 	var fence Fence
-	number, marks := 0, 0
+	number, marks, columns, footnotes, elements := 0, 0, 0, 0, 0
 	for line := range bytes.Lines(source) {
 		number++
 		indent, markers, rest := splitContainers(line)
 		switch {
 		case markers > maxNesting, markers > 0 && indent > maxIndent:
 			return &LimitError{number, fmt.Sprintf("lists and quotations are nested more than %d deep", maxNesting)}
-		case fence.Inside(line):
-			marks = 0
-			continue
-		case len(bytes.Trim(rest, "|-: \t\n")) == 0 && bytes.Count(rest, []byte("|")) > maxTableColumns+1:
-			return &LimitError{number, fmt.Sprintf("a table has more than %d columns", maxTableColumns)}
-		case len(rest) == 0, rest[0] == '\n', rest[0] == '|', bytes.ContainsAny(line[:len(line)-len(rest)], "-+*.)"):
-			marks = 0 // a new paragraph, table row or list item
+		case fence.Inside(line), len(rest) == 0, rest[0] == '\n':
+			marks, columns = 0, 0
+			rest = nil
+		case bytes.IndexByte(rest, '-') >= 0 && len(bytes.Trim(rest, "|-: \t\n")) == 0:
+			// Each row that follows gets this many cells, however few it has.
+			columns = max(columns, bytes.Count(bytes.Trim(rest, "| \t\n"), []byte("|"))+1)
+		case columns > 1, bytes.ContainsAny(line[:len(line)-len(rest)], "-+*.)"):
+			marks = 0 // a new table row or list item
 		}
 		for _, c := range rest {
 			if isInlineMark[c] {
 				marks++
+				elements++
 			}
 		}
-		if marks > maxInlineMarks {
+		footnotes += bytes.Count(rest, []byte("[^"))
+		elements += 1 + markers + columns
+		switch {
+		case marks > maxInlineMarks:
 			return &LimitError{number, fmt.Sprintf("a paragraph has more than %d emphasis, link and code marks", maxInlineMarks)}
+		case columns > maxTableColumns:
+			return &LimitError{number, fmt.Sprintf("a table has more than %d columns", maxTableColumns)}
+		case footnotes > maxFootnotes:
+			return &LimitError{number, fmt.Sprintf("the text has more than %d footnotes and references to them", maxFootnotes)}
+		case elements > maxElements:
+			return &LimitError{number, fmt.Sprintf("the text has more than %d lines, list items, marks and table cells", maxElements)}
 		}
 	}
 	return nil
+}
+
+// checkLinks bounds what references expand to: one long definition can be used many times.
+func checkLinks(root ast.Node) error {
+	total := 0
+	return ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if link, ok := node.(*ast.Link); ok && entering {
+			total += len(link.Destination) + len(link.Title)
+		} else if image, ok := node.(*ast.Image); ok && entering {
+			total += len(image.Destination) + len(image.Title)
+		}
+		if total > maxLinkBytes {
+			return ast.WalkStop, &LimitError{1, fmt.Sprintf("the text's links add up to more than %d MiB", maxLinkBytes>>20)}
+		}
+		return ast.WalkContinue, nil
+	})
 }
 
 var isInlineMark = [256]bool{'*': true, '_': true, '~': true, '[': true, ']': true, '<': true, '`': true}

@@ -81,6 +81,11 @@ func Render(source []byte, options Options) (Document, error) {
 		engine = untrusted()
 	}
 	root := engine.Parser().Parse(text.NewReader(source))
+	if bytes.Contains(source, []byte("]:")) {
+		if err := checkLinks(root); err != nil {
+			return Document{}, err
+		}
+	}
 	document := prepare(root, source, options)
 	out := bytes.NewBuffer(make([]byte, 0, 2*len(source)))
 	err := engine.Renderer().Render(out, source, root)

@@ -25,6 +25,8 @@ func TestRender(t *testing.T) {
 		"title shown once":  {source: "# Guide\n\nText", options: Options{Title: "Guide"}, want: "Text", lack: "Guide"},
 		"second h1":         {source: "# Other", options: Options{Title: "Guide"}, want: "<h2"},
 		"alert":             {source: "> [!WARNING]\n> Mind *this*", want: `Warning</p><p>Mind <em>`, lack: "[!"},
+		"titled alert":      {source: "> [!tip]- Try <this>\n> Text", want: "Try &lt;this&gt;</p><p>Text"},
+		"aside":             {source: string(ExpandAsides([]byte(":::danger[Hot]\n*a*\n:::\n```\n:::note\n```"))), want: "Hot</p>\n<p><em>a</em></p>\n</div>\n<pre tabindex=\"0\"><code>:::note"},
 		"plain quotation":   {source: "> [!OTHER]\n> x", want: "<blockquote>"},
 		"aligned column":    {source: "| a |\n|--:|\n| 1 |", want: `align="right"`, lack: "style="},
 		"task":              {source: "- [x] done", want: `checked aria-label="Done"`},
@@ -68,6 +70,10 @@ func TestLimits(t *testing.T) {
 		"lists":      strings.Repeat("- ", 100_000) + "a",
 		"brackets":   strings.Repeat("[", 100_000),
 		"emphasis":   strings.Repeat("*a **a\n", 50_000),
+		"cells":      strings.Repeat("|a", 100) + "\n" + strings.Repeat("|-", 100) + strings.Repeat("\n|x", 30_000),
+		"items":      strings.Repeat("- a\n", 1_000_000),
+		"footnotes":  strings.Repeat("a[^1]\n\n", 10_000),
+		"references": "[a]: /" + strings.Repeat("x", 200_000) + strings.Repeat("\n\n[a]", 10_000),
 		"columns":    strings.Repeat("|a", 5000) + "\n" + strings.Repeat("|-", 5000),
 	} {
 		if _, err := Render([]byte(source), Options{Link: same}); !errors.As(err, new(*LimitError)) {

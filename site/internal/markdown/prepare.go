@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
 	"unicode"
@@ -174,34 +173,4 @@ func moveChildren(node, heir ast.Node) {
 		parent.InsertBefore(parent, node, heir)
 	}
 	parent.RemoveChild(parent, node)
-}
-
-const alertAttribute = "alert"
-
-var alertTitles = map[string]string{
-	"[!note]": "Note", "[!tip]": "Tip", "[!important]": "Important", "[!warning]": "Warning", "[!caution]": "Caution",
-}
-
-// markAlert recognises a quotation whose first line is a marker such as [!NOTE].
-func markAlert(quote *ast.Blockquote, source []byte) {
-	paragraph, ok := quote.FirstChild().(*ast.Paragraph)
-	if !ok || paragraph.Lines().Len() == 0 {
-		return
-	}
-	marker := paragraph.Lines().At(0)
-	title := alertTitles[string(bytes.ToLower(bytes.TrimSpace(marker.Value(source))))]
-	if title == "" {
-		return
-	}
-	quote.SetAttributeString(alertAttribute, title)
-	for {
-		piece, ok := paragraph.FirstChild().(*ast.Text)
-		if !ok || piece.Segment.Start >= marker.Stop {
-			break
-		}
-		paragraph.RemoveChild(paragraph, piece)
-	}
-	if !paragraph.HasChildren() {
-		quote.RemoveChild(quote, paragraph)
-	}
 }

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -58,9 +57,9 @@ func renderHeading(w util.BufWriter, _ []byte, node ast.Node, entering bool) {
 
 func renderQuote(w util.BufWriter, _ []byte, node ast.Node, entering bool) {
 	value, alert := node.AttributeString(alertAttribute)
-	switch title, _ := value.(string); {
+	switch opening, _ := value.(string); {
 	case alert && entering:
-		write(w, `<div class="alert alert-`, strings.ToLower(title), `" role="note"><p class="alert-title">`, title, "</p>")
+		write(w, opening)
 	case alert:
 		write(w, "</div>\n")
 	case entering:

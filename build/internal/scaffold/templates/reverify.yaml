@@ -7,6 +7,11 @@ title: {{quote .Title}}
 # feed and the 404 page need it. "reverify build --base-url" overrides it.
 # base_url: https://example.com/project/
 
+{{with .Output -}}
+# Where the site goes, since public/ holds files of the project's own.
+output: {{.}}
+
+{{end -}}
 # Gives each page an edit link.
 # repository_url: https://example.com/owner/project
 # branch: main
