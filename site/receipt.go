@@ -140,10 +140,23 @@ func interest(test receipt.TestResult, eventful map[string]bool) int {
 
 // byInterest puts failures first, and the slowest first among equals.
 func byInterest(results []receipt.TestResult, eventful map[string]bool) []receipt.TestResult {
-	slices.SortStableFunc(results, func(a, b receipt.TestResult) int {
-		return cmp.Or(interest(b, eventful)-interest(a, eventful), cmp.Compare(b.DurationMS, a.DurationMS))
+	// Sorting the results themselves took a seventh of a build of many receipts.
+	type rank struct {
+		interest, position int
+		duration           float64
+	}
+	ranks := make([]rank, len(results))
+	for i, result := range results {
+		ranks[i] = rank{interest(result, eventful), i, result.DurationMS}
+	}
+	slices.SortFunc(ranks, func(a, b rank) int {
+		return cmp.Or(b.interest-a.interest, cmp.Compare(b.duration, a.duration), a.position-b.position)
 	})
-	return results
+	sorted := make([]receipt.TestResult, len(results))
+	for i, r := range ranks {
+		sorted[i] = results[r.position]
+	}
+	return sorted
 }
 
 // seriesView is the runs of one profile in one environment.

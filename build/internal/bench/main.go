@@ -70,6 +70,14 @@ func measure(only []string) error {
 	if _, missing := os.Stat(program); err != nil || missing != nil {
 		return errors.New(`there is no bin/reverify; run "make bench" at the checkout's top`)
 	}
+	keep := os.Getenv("BENCH_KEEP")
+	scratch, err := os.MkdirTemp(keep, "reverify-bench-")
+	if err != nil {
+		return err
+	}
+	if keep == "" {
+		defer os.RemoveAll(scratch)
+	}
 	fmt.Printf("%s/%s, %d cores, %s\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version())
 	fmt.Println("| Work | Ours | Baseline | Ratio | Target | Met |\n|---|--:|---|--:|--:|---|")
 	var failures []error
@@ -77,23 +85,12 @@ func measure(only []string) error {
 		if len(only) > 0 && !slices.Contains(only, g.name) {
 			continue
 		}
-		if err := g.run(program); err != nil {
+		b := &bench{program, filepath.Join(scratch, g.name)}
+		if err := cmp.Or(os.Mkdir(b.dir, 0o755), g.measure(b)); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", g.name, err))
 		}
 	}
 	return errors.Join(failures...)
-}
-
-func (g group) run(program string) error {
-	keep := os.Getenv("BENCH_KEEP")
-	dir, err := os.MkdirTemp(cmp.Or(keep, os.TempDir()), "reverify-bench-"+g.name+"-")
-	if err != nil {
-		return err
-	}
-	if keep == "" {
-		defer os.RemoveAll(dir)
-	}
-	return g.measure(&bench{program, dir})
 }
 
 func (b *bench) path(name string) string { return filepath.Join(b.dir, name) }
@@ -102,10 +99,20 @@ func (b *bench) reverify(dir string, args ...string) command {
 	return command{dir: dir, args: append([]string{b.program}, args...)}
 }
 
+// setAside moves an earlier output away. Deleting it would slow the next run
+// by seconds, since ext4 avoids the inodes that it has just freed.
+func (b *bench) setAside(output string) error {
+	if _, err := os.Stat(output); err != nil {
+		return nil
+	}
+	aside, err := os.MkdirTemp(b.dir, ".old-")
+	return cmp.Or(err, os.Rename(output, filepath.Join(aside, "public")))
+}
+
 // publish builds a project into a folder that is not there yet.
 func (b *bench) publish(project string, flags ...string) trial {
 	return func() (sample, error) {
-		if err := os.RemoveAll(filepath.Join(project, "public")); err != nil {
+		if err := b.setAside(filepath.Join(project, "public")); err != nil {
 			return sample{}, err
 		}
 		return b.reverify(project, append([]string{"build"}, flags...)...).run()

@@ -108,7 +108,7 @@ func (b *bench) build() error {
 		return err
 	}
 	medians, err := inTurn(fewRuns+2, b.publish(ours.dir), func() (sample, error) {
-		if err := os.RemoveAll(b.path("hugo/public")); err != nil {
+		if err := b.setAside(b.path("hugo/public")); err != nil {
 			return sample{}, err
 		}
 		return command{theirs.dir, []string{"hugo", "--minify"}}.run()
@@ -126,12 +126,12 @@ func (b *bench) build() error {
 }
 
 func (b *bench) serve() error {
-	m := newMaker(b.dir)
+	m := newMaker(b.path("site"))
 	if m.pages(usualPages); m.err != nil {
 		return m.err
 	}
 	server := exec.Command(b.program, "serve", "--port", "0")
-	server.Dir = b.dir
+	server.Dir = m.dir
 	stdout, err := server.StdoutPipe()
 	if err := cmp.Or(err, server.Start()); err != nil {
 		return err
@@ -142,7 +142,7 @@ func (b *bench) serve() error {
 		return fmt.Errorf("serve gave no address: %w", err)
 	}
 	address := strings.TrimSuffix(strings.Fields(line)[1], "/")
-	medians, err := inTurn(fewRuns+2, func() (sample, error) { return m.edit(address) }, b.publish(b.dir))
+	medians, err := inTurn(fewRuns+2, func() (sample, error) { return m.edit(address) }, b.publish(m.dir))
 	if err == nil {
 		printRatio("An edit to one of 2,000 pages under `serve`", medians[0].time(), "our `build`", medians[1].time(), 0.1)
 	}

@@ -19,8 +19,8 @@ import (
 var (
 	buildFlags = []string{
 		"-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
-		// Inlining would add a seventh to the download.
-		"-gcflags=all=-l",
+		// Inlining would add a seventh to the download, so only the two busiest packages keep it.
+		"-gcflags=all=-l", "-gcflags=./core/internal/jsjson=", "-gcflags=crypto/internal/fips140/sha256=",
 	}
 	buildEnv = []string{
 		"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOWORK=off", "GOFIPS140=off",

@@ -2,6 +2,7 @@ package jsjson
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -47,13 +48,24 @@ type parser struct {
 	duplicate  uint32 // the value of the first repeated key
 }
 
+// mostNodes sizes the list so that it never grows: every node but the first follows one of four signs.
+func mostNodes(text string) int {
+	if runtime.GOARCH != "wasm" {
+		return 1 + strings.Count(text, ",") + strings.Count(text, ":") + strings.Count(text, "[") + strings.Count(text, "{")
+	}
+	// Count has no vector instructions there, so one pass beats four.
+	var seen [256]int
+	for i := range len(text) {
+		seen[text[i]]++
+	}
+	return 1 + seen[','] + seen[':'] + seen['['] + seen['{']
+}
+
 func parse(text string, uniqueKeys bool) (Value, error) {
 	if len(text) > maxBytes {
 		return Value{}, &Error{Line: 1, Reason: "it is larger than 1 GiB"}
 	}
-	// Every node but the first follows one of these, so the list never grows.
-	most := 1 + strings.Count(text, ",") + strings.Count(text, ":") + strings.Count(text, "[") + strings.Count(text, "{")
-	p := parser{document: &document{text: text, nodes: make([]node, 0, min(most, MaxValues+1))}, uniqueKeys: uniqueKeys}
+	p := parser{document: &document{text: text, nodes: make([]node, 0, min(mostNodes(text), MaxValues+1))}, uniqueKeys: uniqueKeys}
 	if p.value(0) {
 		if p.peek(); p.at < len(text) {
 			p.fail("there is more text after the JSON document")
