@@ -1,0 +1,35 @@
+schema_version: 2
+recipe: review-test-removal
+recipe_version: 1.0.0
+adapter:
+  id: gemini-cli
+  version: 1.0.0
+entrypoint: .gemini/commands/review-test-removal.toml
+invocation:
+  mode: manual
+  command: /review-test-removal
+  implicit_invocation_control: not-supported
+  warning: "Start this workflow by hand. Its approval gates are instructions to the agent, and nothing enforces them."
+installed_at: "2026-12-25T04:50:50.697Z"
+target: "."
+files:
+  - path: .gemini/commands/review-test-removal.toml
+    hash: 143bee6eee427a9b1db6d5e7ac78d2b6601bc27b6def3eb4f1340f7f74f50a8b
+    role: entrypoint
+  - path: .gemini/commands/review-test-removal.assets/checklist.md
+    hash: 8d5c3a60f25f15aa030a907d309754dbe13f45da0d89cb13be67ea85257a0356
+    role: checklist
+  - path: .gemini/commands/review-test-removal.assets/examples/input.md
+    hash: bbda7d2424befd27b3365fb188ea2022cd9b79338d961dfcd6ab2e27b4af717a
+    role: example-input
+  - path: .gemini/commands/review-test-removal.assets/examples/expected-output.md
+    hash: 959cca9f82ca4fd258c05bfb84053f3affcbb3fe24345b5748110924ddb581c1
+    role: example-output
+  - path: .gemini/commands/review-test-removal.assets/recipe.yml
+    hash: 4afad08c582281fe0da41a3bb3e61f2effc255f087a09e43f0e06f98ce2b2ea2
+    role: metadata
+  - path: .gemini/commands/review-test-removal.assets/output.schema.json
+    hash: 597ed6146ae6b7d046aa56294af547eaa4e03569f75e02c76e24237a65563028
+    role: output-schema
+migration: null
+cli_version: 0.1.0

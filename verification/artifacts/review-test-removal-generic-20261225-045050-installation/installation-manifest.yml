@@ -1,0 +1,35 @@
+schema_version: 2
+recipe: review-test-removal
+recipe_version: 1.0.0
+adapter:
+  id: generic
+  version: 1.0.0
+entrypoint: .agentic-workflows/workflows/review-test-removal/workflow.md
+invocation:
+  mode: manual
+  command: null
+  implicit_invocation_control: not-supported
+  warning: "Start this workflow by hand. Its approval gates are instructions to the agent, and nothing enforces them."
+installed_at: "2026-12-25T04:50:50.648Z"
+target: "."
+files:
+  - path: .agentic-workflows/workflows/review-test-removal/workflow.md
+    hash: 031b0e5adf686845a03f0696451ceab0b0ef4e357ad56b89d4d23c782fe0fe1e
+    role: entrypoint
+  - path: .agentic-workflows/workflows/review-test-removal/checklist.md
+    hash: 8d5c3a60f25f15aa030a907d309754dbe13f45da0d89cb13be67ea85257a0356
+    role: checklist
+  - path: .agentic-workflows/workflows/review-test-removal/examples/input.md
+    hash: bbda7d2424befd27b3365fb188ea2022cd9b79338d961dfcd6ab2e27b4af717a
+    role: example-input
+  - path: .agentic-workflows/workflows/review-test-removal/examples/expected-output.md
+    hash: 959cca9f82ca4fd258c05bfb84053f3affcbb3fe24345b5748110924ddb581c1
+    role: example-output
+  - path: .agentic-workflows/workflows/review-test-removal/recipe.yml
+    hash: 4afad08c582281fe0da41a3bb3e61f2effc255f087a09e43f0e06f98ce2b2ea2
+    role: metadata
+  - path: .agentic-workflows/workflows/review-test-removal/output.schema.json
+    hash: 597ed6146ae6b7d046aa56294af547eaa4e03569f75e02c76e24237a65563028
+    role: output-schema
+migration: null
+cli_version: 0.1.0

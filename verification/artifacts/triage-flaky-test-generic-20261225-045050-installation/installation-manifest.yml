@@ -1,0 +1,35 @@
+schema_version: 2
+recipe: triage-flaky-test
+recipe_version: 1.0.0
+adapter:
+  id: generic
+  version: 1.0.0
+entrypoint: .agentic-workflows/workflows/triage-flaky-test/workflow.md
+invocation:
+  mode: manual
+  command: null
+  implicit_invocation_control: not-supported
+  warning: "Start this workflow by hand. Its approval gates are instructions to the agent, and nothing enforces them."
+installed_at: "2026-12-25T04:50:50.821Z"
+target: "."
+files:
+  - path: .agentic-workflows/workflows/triage-flaky-test/workflow.md
+    hash: b5d240febf0cd770871f73f8baf7b08b139f2fb86a8c62d1df00ced5b2b00530
+    role: entrypoint
+  - path: .agentic-workflows/workflows/triage-flaky-test/checklist.md
+    hash: 1158c9b403ae740a0eaa5b0c2f481faa302891b7efe8a704abe87d09cfd6e9a2
+    role: checklist
+  - path: .agentic-workflows/workflows/triage-flaky-test/examples/input.md
+    hash: 68741e6a54702bc6cc29fabe603f4817cf25c491b108e60562e705390bdfeb95
+    role: example-input
+  - path: .agentic-workflows/workflows/triage-flaky-test/examples/expected-output.md
+    hash: eb3f8ec2805d73537caec2afe7a9aab0eadeea3608511dd2617d534e1d84ff3e
+    role: example-output
+  - path: .agentic-workflows/workflows/triage-flaky-test/recipe.yml
+    hash: 55779334630fc8830e9fe51e2d7fd4b4b33aec9c55d9249b25450e91f55193ae
+    role: metadata
+  - path: .agentic-workflows/workflows/triage-flaky-test/output.schema.json
+    hash: 6916cbba09d46bda8bfe49fb4079f860409cef735d2987bafc980655bbbbe1d2
+    role: output-schema
+migration: null
+cli_version: 0.1.0

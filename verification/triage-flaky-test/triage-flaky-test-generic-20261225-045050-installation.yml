@@ -1,0 +1,50 @@
+schema_version: 2
+id: triage-flaky-test-generic-20261225-045050-installation
+supersedes: null
+recipe: triage-flaky-test
+recipe_version: 1.0.0
+recipe_content_sha256: ebb2b24c936f6def9b23133dc4bab927c2dee41c25720d6c0f629f67d08e7b4a
+agent: generic
+adapter_version: 1.0.0
+agent_version: null
+fixture: null
+command: "reverify install triage-flaky-test --agent generic --target <target>"
+exit_code: 0
+started_at: "2026-12-25T04:50:50.821Z"
+finished_at: "2026-12-25T04:50:50.825Z"
+environment:
+  runner_image: none
+  os: linux/amd64
+  node_version: 20.20.2
+  pnpm_version: none
+source:
+  repository_revision: 5e40e10bdfdf9e547b35dda72f01286172844927
+  workflow_run_url: null
+  runner: local
+installation:
+  status: passing
+execution:
+  status: untested
+outcome:
+  status: untested
+evidence:
+  command_log:
+    path: verification/artifacts/triage-flaky-test-generic-20261225-045050-installation/command.txt
+    sha256: 320aabf42625c2880957775a720f52556c4d20f1e29a31036bced470650cd84f
+  stdout:
+    path: verification/artifacts/triage-flaky-test-generic-20261225-045050-installation/stdout.txt
+    sha256: ebbf0350929fa3cb1d5c12e0c2052870a4e3e65d227a7685eb927400b54665ee
+  stderr:
+    path: verification/artifacts/triage-flaky-test-generic-20261225-045050-installation/stderr.txt
+    sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855
+  installation_artifact:
+    path: verification/artifacts/triage-flaky-test-generic-20261225-045050-installation/installation-manifest.yml
+    sha256: 8d7e280a63034382a4b713451e9d65636e13e56550bd41309fc6f200814299c4
+  input_file: null
+  output_file: null
+  outcome_review: null
+reviewer: null
+reviewed_at: null
+criteria: []
+notes:
+  - "Credentials and home, project and temporary paths are masked before hashing; here none was found."
