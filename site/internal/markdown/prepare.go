@@ -140,8 +140,7 @@ func (p *preparer) destination(written []byte) []byte {
 	return written
 }
 
-// Scheme reports whether a URL leaves the site, and by which scheme. Like a
-// browser, it pays no heed to letter case, tabs or leading spaces.
+// Scheme reports whether a URL leaves the site, and by which scheme, in lower case.
 func Scheme(target string) (scheme string, external bool) {
 	if strings.HasPrefix(target, "//") {
 		return "https", true
@@ -150,12 +149,7 @@ func Scheme(target string) (scheme string, external bool) {
 	if end <= 0 || target[end] != ':' {
 		return "", false
 	}
-	return strings.Map(func(r rune) rune {
-		if r <= ' ' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, target[:end]), true
+	return strings.ToLower(target[:end]), true
 }
 
 // moveChildren puts heir, holding the children of node, in the place of node.
