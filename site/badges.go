@@ -10,7 +10,7 @@ import (
 	"github.com/reverify-dev/reverify/site/internal/links"
 )
 
-func (s *Site) badgeFiles() (files []string) {
+func (s *model) badgeFiles() (files []string) {
 	for _, b := range s.Report.Badges() {
 		files = append(files, b.File)
 	}
@@ -21,7 +21,7 @@ var badgeColours = map[string]string{
 	"passing": "#136c38", "passed": "#136c38", "failing": "#b8221b", "failed": "#b8221b", "no_confidence": "#6f36b8",
 }
 
-func (s *Site) emitBadges(emit Emit) error {
+func (s *model) emitBadges(emit Emit) error {
 	badges := s.Report.Badges()
 	return inParallel(len(badges), func(i int) error {
 		b := badges[i]
@@ -36,7 +36,7 @@ func (s *Site) emitBadges(emit Emit) error {
 	})
 }
 
-func (s *Site) indexBadges() map[string][]core.Badge {
+func (s *model) indexBadges() map[string][]core.Badge {
 	byRoute := map[string][]core.Badge{}
 	for _, b := range s.Report.Badges() {
 		byRoute[b.Route] = append(byRoute[b.Route], b)
@@ -46,7 +46,7 @@ func (s *Site) indexBadges() map[string][]core.Badge {
 
 // BadgeSnippets is the Markdown that puts the badges of a recipe or of a latest
 // run elsewhere, each linked to its evidence.
-func (s *Site) BadgeSnippets(section, name string) string {
+func (s *model) BadgeSnippets(section, name string) string {
 	var out strings.Builder
 	for _, b := range s.badges[routeIn(section, name)] {
 		target := links.Link{Path: b.Route, Anchor: b.Anchor}

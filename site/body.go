@@ -23,7 +23,7 @@ type body struct {
 type call struct {
 	*shortcode.Call
 	Page  *view
-	Site  *Site
+	Site  *model
 	Inner template.HTML // what stands between the tags, as written
 }
 
@@ -84,7 +84,7 @@ func (b *body) invoke(c *shortcode.Call) string {
 	return b.held.Hold(strings.TrimSpace(out.String()), c.Markdown && len(c.Inner) > 0)
 }
 
-func (s *Site) shortcodeNames() []string {
+func (s *model) shortcodeNames() []string {
 	names := map[string]bool{"ref": true, "relref": true}
 	for _, layout := range s.layouts.Templates() {
 		if name, ok := strings.CutPrefix(layout.Name(), "shortcodes/"); ok {

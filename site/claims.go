@@ -13,7 +13,7 @@ import (
 
 // claim is the layouts' only way to show a status: the core's own words, marked
 // so that a verifier finds them. A claim that the core does not make shows nothing.
-func (s *Site) claim(kind, subject string, field ...any) template.HTML {
+func (s *model) claim(kind, subject string, field ...any) template.HTML {
 	claim, made := s.Report.Claim(kind, subject, joinField(field))
 	switch {
 	case !made:
@@ -48,7 +48,7 @@ type claimLedger struct {
 
 // checkingClaims makes the verifier's check of each page before it is
 // published, so that a project's own layout cannot make an honest site fail it.
-func (s *Site) checkingClaims(emit Emit) Emit {
+func (s *model) checkingClaims(emit Emit) Emit {
 	if s.claims.counts == nil {
 		s.claims.counts, s.claims.faults = map[string]int{}, map[string]finding.List{}
 	}
@@ -67,11 +67,8 @@ func (s *Site) checkingClaims(emit Emit) Emit {
 	}
 }
 
-// Claims is the number of claims in each published file that has any.
-func (s *Site) Claims() map[string]int { return s.claims.counts }
-
 // claimFaults gives one finding for each file, in its author's terms.
-func (s *Site) claimFaults() (findings finding.List) {
+func (s *model) claimFaults() (findings finding.List) {
 	for name, faults := range s.claims.faults {
 		f := faults[0]
 		f.File = s.holders[strings.ToLower(name)]

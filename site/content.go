@@ -24,7 +24,7 @@ const (
 
 // listFiles returns the regular files below dir in path order. A link is a
 // fault, since following it could publish anything on the machine.
-func (s *Site) listFiles(dir string, skip func(name string, entry fs.DirEntry) bool) []string {
+func (s *model) listFiles(dir string, skip func(name string, entry fs.DirEntry) bool) []string {
 	info, err := s.Project.Lstat(dir)
 	if err != nil {
 		return nil
@@ -54,7 +54,7 @@ func (s *Site) listFiles(dir string, skip func(name string, entry fs.DirEntry) b
 }
 
 // read returns a listed file, or the fault that keeps it off the site.
-func (s *Site) read(name string, limit int64) ([]byte, *fault) {
+func (s *model) read(name string, limit int64) ([]byte, *fault) {
 	info, err := s.Project.Lstat(name)
 	if err == nil && !info.Mode().IsRegular() {
 		err = errors.New("this is not a regular file")
@@ -79,7 +79,7 @@ func isMarkdown(name string) bool {
 
 // loadContent reads the settings of every page in content/, and notes the
 // files that stand beside them.
-func (s *Site) loadContent() {
+func (s *model) loadContent() {
 	names := s.listFiles(contentDir, func(name string, entry fs.DirEntry) bool {
 		isRecipe := path.Dir(name) == catalogDir && !entry.Type().IsRegular()
 		return isRecipe || strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(name, "~")
@@ -123,7 +123,7 @@ func (s *Site) loadContent() {
 }
 
 // advise points out what a page's author may expect, and will not get.
-func (s *Site) advise(p *page) {
+func (s *model) advise(p *page) {
 	for _, key := range []string{"publishdate", "expirydate"} {
 		if p.Params[key] != nil {
 			s.faults.Advise("DATE_IGNORED", p.Source, 1, "the page is published whatever its "+key+", since no clock reaches the site", "use draft: true to hold it back")
@@ -134,9 +134,9 @@ func (s *Site) advise(p *page) {
 	}
 }
 
-func (s *Site) publishes(p *page) bool { return !p.Draft || s.Drafts }
+func (s *model) publishes(p *page) bool { return !p.Draft || s.Drafts }
 
-func (s *Site) resourceRoute(name string, folders map[string]*page) (route string, published bool) {
+func (s *model) resourceRoute(name string, folders map[string]*page) (route string, published bool) {
 	for dir := path.Dir(name); dir != contentDir; dir = path.Dir(dir) {
 		if owner := folders[dir]; owner != nil {
 			isBundle := !strings.HasPrefix(path.Base(owner.Source), "_")
@@ -147,7 +147,7 @@ func (s *Site) resourceRoute(name string, folders map[string]*page) (route strin
 	return urlize(dir) + base, true
 }
 
-func (s *Site) readPage(name string) (*page, *fault) {
+func (s *model) readPage(name string) (*page, *fault) {
 	data, unreadable := s.read(name, maxPageBytes)
 	if unreadable != nil {
 		return nil, unreadable
@@ -201,7 +201,7 @@ func parsePage(name string, data []byte) (*page, error) {
 }
 
 // add gives a page its route, unless something else holds that already.
-func (s *Site) add(p *page) {
+func (s *model) add(p *page) {
 	line := 0
 	if p.Source != "" {
 		line = 1
@@ -221,7 +221,7 @@ func (s *Site) add(p *page) {
 }
 
 // addCopy publishes a project's file as it is.
-func (s *Site) addCopy(source, route string) {
+func (s *model) addCopy(source, route string) {
 	if s.reserve(route[1:], source, 0) {
 		s.copies = append(s.copies, source)
 		s.routeOf[source] = route
@@ -229,7 +229,7 @@ func (s *Site) addCopy(source, route string) {
 }
 
 // reserve claims a published path. Letter case is ignored, as macOS and Windows ignore it.
-func (s *Site) reserve(file, origin string, line int) bool {
+func (s *model) reserve(file, origin string, line int) bool {
 	key := strings.ToLower(file)
 	holder, taken := s.holders[key]
 	for dir := path.Dir(key); !taken && dir != "."; dir = path.Dir(dir) {
@@ -256,7 +256,7 @@ type alias struct {
 	page  *page
 }
 
-func (s *Site) addAliases() {
+func (s *model) addAliases() {
 	for _, p := range s.pages {
 		for _, written := range p.Aliases {
 			route := written

@@ -25,7 +25,7 @@ type evidence struct {
 // generated is the data of a page that has no Markdown.
 type generated interface{ searchText(*view) string }
 
-func (s *Site) gatherEvidence() {
+func (s *model) gatherEvidence() {
 	s.recordsOf, s.recordIDs = map[string][]*recordView{}, map[string]*recordView{}
 	s.receipts, s.uncommitted = map[string]*core.Receipt{}, sync.OnceValue(s.indexUncommitted)
 	s.badges = s.indexBadges()
@@ -41,13 +41,13 @@ func (s *Site) gatherEvidence() {
 	}
 }
 
-func (s *Site) addGenerated(layout, route, title, description, source string, data generated) {
+func (s *model) addGenerated(layout, route, title, description, source string, data generated) {
 	p := &page{File: frontmatter.File{Title: title, Description: description, Layout: layout}, Route: route, Data: data, evidence: true}
 	s.add(p)
 	s.routeOf[source] = route
 }
 
-func (s *Site) addCatalogPages() {
+func (s *model) addCatalogPages() {
 	for _, r := range s.recipes {
 		route := routeIn("recipes", r.ID)
 		s.addGenerated("recipe", route, r.Title(), r.Summary(), r.Dir, r)
@@ -62,7 +62,7 @@ func (s *Site) addCatalogPages() {
 }
 
 // addReceiptPages leaves a route to a page of the project's own, which must then place the receipt itself.
-func (s *Site) addReceiptPages() {
+func (s *model) addReceiptPages() {
 	for _, r := range s.Report.Receipts {
 		route := routeIn("receipts", r.Name)
 		if own := s.byRoute[route]; own != nil {
@@ -74,7 +74,7 @@ func (s *Site) addReceiptPages() {
 	}
 }
 
-func (s *Site) evidenceMenu() (routes []string) {
+func (s *model) evidenceMenu() (routes []string) {
 	if len(s.recipes) > 0 {
 		routes = append(routes, "/matrix/", "/recipes/")
 	}
@@ -86,7 +86,7 @@ func (s *Site) evidenceMenu() (routes []string) {
 }
 
 // Raw is the URL of a project's file as raw evidence, or "" if it is not published.
-func (s *Site) Raw(source string) string {
+func (s *model) Raw(source string) string {
 	if sum := s.Publication.Hashes[source]; sum != "" {
 		return "/" + core.EvidencePath(sum)
 	}
@@ -94,9 +94,9 @@ func (s *Site) Raw(source string) string {
 }
 
 // IsUncommitted reports whether the site's commit lacks a file, or anything in a folder, as it is published.
-func (s *Site) IsUncommitted(source string) bool { return s.uncommitted()[source] }
+func (s *model) IsUncommitted(source string) bool { return s.uncommitted()[source] }
 
-func (s *Site) indexUncommitted() map[string]bool {
+func (s *model) indexUncommitted() map[string]bool {
 	index := map[string]bool{}
 	for _, name := range s.Publication.Uncommitted {
 		for more := true; more; {
@@ -109,7 +109,7 @@ func (s *Site) indexUncommitted() map[string]bool {
 }
 
 // Orphans are the records of recipes that the catalog does not have.
-func (s *Site) Orphans() (orphans []*recordView) {
+func (s *model) Orphans() (orphans []*recordView) {
 	for _, entry := range s.Report.Records {
 		if r := s.recordIDs[s.Report.RecordName(entry)]; entry.State == record.Invalid && r.RecipeURL() == "" {
 			orphans = append(orphans, r)

@@ -29,7 +29,7 @@ type feedEntry struct {
 }
 
 // emitFeed writes an Atom feed of the latest evidence. Its times are the evidence's own.
-func (s *Site) emitFeed(emit Emit) error {
+func (s *model) emitFeed(emit Emit) error {
 	var entries []feedEntry
 	add := func(source, title string, at time.Time, address, summary string) {
 		entries = append(entries, feedEntry{

@@ -20,7 +20,7 @@ import (
 	"github.com/reverify-dev/reverify/site/internal/shortcode"
 )
 
-func (s *Site) layoutFuncs() template.FuncMap {
+func (s *model) layoutFuncs() template.FuncMap {
 	return template.FuncMap{
 		"markdownify":  func(text any) template.HTML { return template.HTML(shortcode.Markdownify(fmt.Sprint(text))) },
 		"claim":        s.claim,
@@ -72,7 +72,7 @@ func shortHash(hash string) template.HTML {
 	return template.HTML("<code" + hashAttributes + ">" + html.EscapeString(hash) + "</code>")
 }
 
-func (s *Site) hashClaim(kind, subject, field string) template.HTML {
+func (s *model) hashClaim(kind, subject, field string) template.HTML {
 	if claim, made := s.Report.Claim(kind, subject, field); made {
 		return claimElement("code", hashAttributes, claim)
 	}

@@ -29,7 +29,7 @@ func policy(remoteImages bool) string {
 func (v *view) Policy() string { return policy(v.reached.remoteImages) }
 
 // emitHostFiles writes _headers and _redirects, which Netlify and Cloudflare Pages read.
-func (s *Site) emitHostFiles(emit Emit) error {
+func (s *model) emitHostFiles(emit Emit) error {
 	remoteImages := slices.ContainsFunc(s.pages, func(p *page) bool { return p.reached.remoteImages })
 	headers := fmt.Appendf(nil, `/*
   Content-Security-Policy: %[2]s; frame-ancestors 'none'
@@ -61,7 +61,7 @@ func (s *Site) emitHostFiles(emit Emit) error {
 }
 
 // emitAliases leaves a page at each old address, for hosts that do not read _redirects.
-func (s *Site) emitAliases(emit Emit) error {
+func (s *model) emitAliases(emit Emit) error {
 	for _, a := range s.aliases {
 		var out bytes.Buffer
 		err := s.layouts.ExecuteTemplate(&out, "alias.html", struct {
@@ -78,7 +78,7 @@ func (s *Site) emitAliases(emit Emit) error {
 	return nil
 }
 
-func (s *Site) emitSitemap(emit Emit) error {
+func (s *model) emitSitemap(emit Emit) error {
 	type location struct {
 		URL string `xml:"loc"`
 	}
@@ -108,7 +108,7 @@ func schemaFiles() []string {
 	return names
 }
 
-func (s *Site) emitSchemas(emit Emit) error {
+func (s *model) emitSchemas(emit Emit) error {
 	for _, name := range schemaFiles() {
 		data, err := builtIn.ReadFile(name)
 		if err == nil {

@@ -24,7 +24,7 @@ func (r layoutRefusal) Error() string { return string(r) }
 
 // parseLayouts names each template by its path below layouts/, so that a
 // project's file replaces the built-in one of the same name.
-func (s *Site) parseLayouts() error {
+func (s *model) parseLayouts() error {
 	s.layouts = template.New("").Funcs(s.layoutFuncs())
 	parse := func(name string, text []byte) error {
 		if _, err := s.layouts.New(strings.TrimPrefix(name, layoutDir+"/")).Parse(strings.TrimSpace(string(text))); err != nil {
@@ -75,7 +75,7 @@ func layoutError(p *page, err error) error {
 }
 
 // addBuiltInPages fills each route of pages/ that the project has left free.
-func (s *Site) addBuiltInPages() error {
+func (s *model) addBuiltInPages() error {
 	entries, err := builtIn.ReadDir("pages")
 	if err != nil {
 		return err

@@ -24,13 +24,13 @@ func (f fault) at(file string) finding.Finding {
 }
 
 // published reports whether a host would answer at a path. Hosts add a folder's closing slash.
-func (s *Site) published(route string) bool {
+func (s *model) published(route string) bool {
 	return s.byRoute[route] != nil || s.files[fileOf(route)] || s.files[route[1:]+"/index.html"]
 }
 
 // keepUnsettled stores only the links that need a second look, since a page
 // has dozens and nearly all lead plainly to a known route.
-func (s *Site) keepUnsettled(p *page, found links.Page) {
+func (s *model) keepUnsettled(p *page, found links.Page) {
 	slices.Sort(found.IDs)
 	p.reached.ids = found.IDs
 	for _, link := range found.Links {
@@ -46,8 +46,7 @@ func (p *page) hasAnchor(anchor string) bool {
 	return found || strings.EqualFold(anchor, "top")
 }
 
-// Findings are the faults of the pages as last rendered.
-func (s *Site) Findings() finding.List {
+func (s *model) findings() finding.List {
 	findings := slices.Concat(s.faults, s.claimFaults())
 	for _, p := range s.pages {
 		for _, f := range p.reached.faults {
@@ -62,7 +61,7 @@ func (s *Site) Findings() finding.List {
 	return findings.Sorted()
 }
 
-func (s *Site) judge(p *page, link links.Link) (f fault, broken bool) {
+func (s *model) judge(p *page, link links.Link) (f fault, broken bool) {
 	written, known := p.reached.written[link]
 	if !known {
 		written = link.String()
@@ -88,7 +87,7 @@ func (s *Site) judge(p *page, link links.Link) (f fault, broken bool) {
 }
 
 // lineIn finds a line again once a fault needs one, which saves keeping positions for every link.
-func (s *Site) lineIn(source string, spellings ...string) int {
+func (s *model) lineIn(source string, spellings ...string) int {
 	data, _ := s.read(source, maxPageBytes)
 	data, _ = frontmatter.Decode(data) // it was readable a moment ago; if not, there is no line
 	for _, spelling := range spellings {

@@ -20,7 +20,7 @@ const (
 )
 
 // arrange puts the written pages into a tree, and that into reading order.
-func (s *Site) arrange() {
+func (s *model) arrange() {
 	// The list grows as folders without an _index.md get a page.
 	for i := 0; i < len(s.pages); i++ {
 		p := s.pages[i]
@@ -47,7 +47,7 @@ func (s *Site) arrange() {
 	thread(s.byRoute["/"])
 }
 
-func (s *Site) parentOf(p *page) *page {
+func (s *model) parentOf(p *page) *page {
 	for dir := path.Dir(path.Clean(p.Route)); dir != "/"; dir = path.Dir(dir) {
 		route := dir + "/"
 		if s.byRoute[route] == nil && !s.files[fileOf(route)] && route != "/evidence/" {
@@ -119,9 +119,9 @@ func (v *view) Sidebar() template.HTML {
 }
 
 // Menu is the header's links: the first sections, then the evidence that there is.
-func (s *Site) Menu() []*page { return s.menu }
+func (s *model) Menu() []*page { return s.menu }
 
-func (s *Site) chooseMenu() {
+func (s *model) chooseMenu() {
 	top := s.byRoute["/"].Children
 	for _, p := range top {
 		if len(p.Children) > 0 && len(s.menu) < headerSections {

@@ -21,7 +21,7 @@ type page struct {
 	Prev, Next *page
 	Data       any // the evidence that a generated page shows
 
-	number    int  // its place in Site.pages, and so in the search index
+	number    int  // its place in model.pages, and so in the search index
 	position  int  // its place among its parent's children
 	isSection bool // it stands for a folder
 	evidence  bool // it belongs to the header's navigation and not the sidebar's
@@ -69,7 +69,7 @@ func fileOf(route string) string {
 // view is a page as its layout sees it.
 type view struct {
 	*page
-	Site     *Site
+	Site     *model
 	Content  template.HTML
 	Headings []markdown.Heading
 	TitleID  string

@@ -47,12 +47,12 @@ func (r receiptPage) searchText(*view) string {
 // receiptView is a receipt as layouts see it.
 type receiptView struct {
 	*core.Receipt
-	Site *Site
+	Site *model
 	Why  receipt.Explanation
 }
 
 // Receipt finds a receipt by its name.
-func (s *Site) Receipt(name string) (*receiptView, error) {
+func (s *model) Receipt(name string) (*receiptView, error) {
 	found := cmp.Or(s.receipts[name], s.receipts[strings.TrimSuffix(name, ".json")])
 	if found == nil {
 		return nil, layoutRefusal(fmt.Sprintf("there is no valid receipt %q; its name is its path below verification/receipts/, without .json", name))
@@ -169,7 +169,7 @@ type seriesView struct {
 }
 
 // Series lists each profile and environment apart.
-func (s *Site) Series() (all []seriesView) {
+func (s *model) Series() (all []seriesView) {
 	for _, series := range s.Report.History.Series {
 		v := seriesView{Series: series}
 		for _, run := range slices.Backward(series.Runs) {
@@ -189,7 +189,7 @@ func (s *Site) Series() (all []seriesView) {
 }
 
 // Latest is the latest run of each series.
-func (s *Site) Latest() (latest []*core.Receipt) {
+func (s *model) Latest() (latest []*core.Receipt) {
 	for _, series := range s.Report.History.Series {
 		latest = append(latest, s.receipts[series.Runs[len(series.Runs)-1].Name])
 	}
@@ -197,7 +197,7 @@ func (s *Site) Latest() (latest []*core.Receipt) {
 }
 
 // Runs is every receipt, the latest first.
-func (s *Site) Runs() (runs []*core.Receipt) {
+func (s *model) Runs() (runs []*core.Receipt) {
 	for _, run := range slices.Backward(s.Report.History.Runs) {
 		runs = append(runs, s.receipts[run.Name])
 	}

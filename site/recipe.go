@@ -22,14 +22,14 @@ import (
 type recipeView struct {
 	core.Recipe
 	Records []*recordView
-	site    *Site
+	site    *model
 }
 
 // Recipes is the catalog, in id order.
-func (s *Site) Recipes() []*recipeView { return s.recipes }
+func (s *model) Recipes() []*recipeView { return s.recipes }
 
 // Categories are those that the catalog's recipes name.
-func (s *Site) Categories() []string {
+func (s *model) Categories() []string {
 	categories := map[string]bool{}
 	for _, r := range s.recipes {
 		if r.Metadata != nil {
@@ -40,7 +40,7 @@ func (s *Site) Categories() []string {
 }
 
 // NoAgentHasRun reports whether no record at all, current or not, is of an execution.
-func (s *Site) NoAgentHasRun() bool {
+func (s *model) NoAgentHasRun() bool {
 	return !slices.ContainsFunc(s.Report.Records, func(entry *record.Entry) bool {
 		return entry.Record == nil || entry.Record.Stages.Execution.Observed()
 	})

@@ -12,7 +12,7 @@ import (
 type recordView struct {
 	*record.Entry
 	Name string // in its route
-	site *Site
+	site *model
 }
 
 func (r *recordView) URL() string { return pageURL("records", r.Name) }

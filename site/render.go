@@ -28,7 +28,7 @@ type scratch struct{ laidOut, relocated, minified bytes.Buffer }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-func (s *Site) renderPage(p *page, emit Emit) error {
+func (s *model) renderPage(p *page, emit Emit) error {
 	buffers := scratches.Get().(*scratch)
 	defer scratches.Put(buffers)
 	buffers.laidOut.Reset()
@@ -98,7 +98,7 @@ func hasRemoteImage(markup string) bool {
 	}
 }
 
-func (s *Site) indexPage(v *view) {
+func (s *model) indexPage(v *view) {
 	if v.Route == notFoundRoute {
 		return
 	}
@@ -148,10 +148,10 @@ func (v *view) Canonical() string {
 // EditURL leads to the page's source on its forge, or is "".
 func (v *view) EditURL() string { return v.Site.forgeURL("edit", v.Site.Branch, v.Source) }
 
-func (s *Site) absolute(url string) string { return s.origin + s.basePath + url[1:] }
+func (s *model) absolute(url string) string { return s.origin + s.basePath + url[1:] }
 
 // forgeURL is the address of a repository's file, in the form that GitHub and GitLab answer.
-func (s *Site) forgeURL(verb, revision, file string) string {
+func (s *model) forgeURL(verb, revision, file string) string {
 	if s.RepositoryURL == "" || file == "" {
 		return ""
 	}

@@ -90,7 +90,7 @@ func (b *body) remember(link links.Link, written string) {
 
 // findSource gives the route of the project's file that target names, from the
 // folder dir or, after a slash, from content/.
-func (s *Site) findSource(dir, target string) (route string, found bool) {
+func (s *model) findSource(dir, target string) (route string, found bool) {
 	names := []string{path.Join(dir, target)}
 	if strings.HasPrefix(target, "/") {
 		names = []string{path.Join(contentDir, target), path.Clean(target[1:])}
@@ -106,7 +106,7 @@ func (s *Site) findSource(dir, target string) (route string, found bool) {
 }
 
 // indexByName maps each page's bare name to its route, or to "" if two share it.
-func (s *Site) indexByName() map[string]string {
+func (s *model) indexByName() map[string]string {
 	routes := map[string]string{}
 	for _, p := range s.pages {
 		if p.Source == "" {

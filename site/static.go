@@ -17,7 +17,7 @@ import (
 var extendedFiles = []string{"_headers", "_redirects"}
 
 // reserveOwnFiles keeps the project's files off the paths that reverify writes.
-func (s *Site) reserveOwnFiles() {
+func (s *model) reserveOwnFiles() {
 	own := slices.Concat(s.Supplied, extendedFiles, []string{sitemapFile, feedFile, "search/index.json"}, schemaFiles(), s.badgeFiles())
 	for _, file := range own {
 		s.reserve(file, "reverify itself", 0)
@@ -26,7 +26,7 @@ func (s *Site) reserveOwnFiles() {
 	s.holders[path.Dir(core.EvidencePath(""))] = "reverify itself"
 }
 
-func (s *Site) addStatic() {
+func (s *model) addStatic() {
 	dir := path.Clean(s.StaticDir)
 	names := s.listFiles(dir, func(name string, entry fs.DirEntry) bool {
 		return slices.Contains([]string{".git", ".DS_Store", ".gitkeep"}, entry.Name()) || slices.Contains(extendedFiles, name[len(dir)+1:])
@@ -36,7 +36,7 @@ func (s *Site) addStatic() {
 	}
 }
 
-func (s *Site) emitCopies(emit Emit) error {
+func (s *model) emitCopies(emit Emit) error {
 	faults := make([]*fault, len(s.copies))
 	err := inParallel(len(s.copies), func(i int) error {
 		var data []byte
@@ -58,7 +58,7 @@ var privateKeyHeader = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^[^[:graph:]]*-----BEGIN [A-Z0-9 ]*PRIVATE KEY`)
 })
 
-func (s *Site) readCopy(source string) ([]byte, *fault) {
+func (s *model) readCopy(source string) ([]byte, *fault) {
 	data, unreadable := s.read(source, maxFileBytes)
 	if len(data) <= attest.MaxKeyBytes && privateKeyHeader().Match(bytes.ReplaceAll(data, []byte{0}, nil)) {
 		return nil, &fault{"PRIVATE_KEY", 1, "this is a private key, which is never published", "move it out of the project"}
@@ -67,7 +67,7 @@ func (s *Site) readCopy(source string) ([]byte, *fault) {
 }
 
 // Asset is the URL of one of reverify's own files, such as site.css, or "".
-func (s *Site) Asset(name string) string {
+func (s *model) Asset(name string) string {
 	if s.Assets[name] == "" {
 		return ""
 	}
@@ -75,7 +75,7 @@ func (s *Site) Asset(name string) string {
 }
 
 // Icon is the project's favicon, or else reverify's.
-func (s *Site) Icon() string {
+func (s *model) Icon() string {
 	for _, extension := range strings.Fields("svg ico png") {
 		if s.files["favicon."+extension] {
 			return "/favicon." + extension
@@ -85,4 +85,4 @@ func (s *Site) Icon() string {
 }
 
 // Has reports whether the site publishes a file, such as custom.css.
-func (s *Site) Has(file string) bool { return s.files[file] }
+func (s *model) Has(file string) bool { return s.files[file] }

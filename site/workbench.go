@@ -17,7 +17,7 @@ type event struct {
 }
 
 // Timeline is all that was recorded about an item, oldest first.
-func (s *Site) Timeline(item journal.Item) (events []event) {
+func (s *model) Timeline(item journal.Item) (events []event) {
 	for _, run := range item.Runs {
 		events = append(events, event{At: run.StartedAt, ID: run.ID, Run: &run})
 	}
@@ -35,7 +35,7 @@ func (s *Site) Timeline(item journal.Item) (events []event) {
 type span struct{ Low, Width, Rate float64 }
 
 // Interval places a feature's interval on a scale from 0 to 100, or is nil with no outcomes.
-func (s *Site) Interval(feature journal.Feature) *span {
+func (s *model) Interval(feature journal.Feature) *span {
 	if feature.Interval == nil || feature.FailureRate == nil {
 		return nil
 	}
@@ -44,7 +44,7 @@ func (s *Site) Interval(feature journal.Feature) *span {
 }
 
 // Exclusions counts the observations that calibration left out, by reason.
-func (s *Site) Exclusions(calibration *journal.Calibration) map[journal.Exclusion]int {
+func (s *model) Exclusions(calibration *journal.Calibration) map[journal.Exclusion]int {
 	counts := map[journal.Exclusion]int{}
 	for _, observation := range calibration.Observations {
 		if observation.Excluded != "" {
