@@ -42,7 +42,7 @@ $(NODE_STAMP):
 
 # Runs this project's tests as reverify.yaml says, and adds their receipt to verification/.
 evidence: build
-	bin/reverify run
+	bin/reverify run --condense
 
 # For fewer archives: make dist PLATFORMS=linux/amd64
 dist:
