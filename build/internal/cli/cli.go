@@ -10,8 +10,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"strconv"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -97,6 +99,15 @@ func (a *app) configuredProject() (string, config.Config, error) {
 	}
 	settings, err := config.Load(root)
 	return root, settings, err
+}
+
+// untilInterrupted lets a command undo its work on Ctrl-C, rather than die.
+func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(cmd.Context(), signals...)
 }
 
 func holdsAny(dir string, names ...string) bool {

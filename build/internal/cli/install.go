@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -90,11 +87,6 @@ func (a *app) completeRecipe(_ *cobra.Command, args []string, _ string) (ids []s
 		}
 	}
 	return ids, cobra.ShellCompDirectiveNoFileComp
-}
-
-// untilInterrupted lets a command undo its work on Ctrl-C, rather than die.
-func untilInterrupted(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func (a *app) installCommand() *cobra.Command {
