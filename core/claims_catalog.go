@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -24,8 +25,22 @@ func (x *claimIndex) addCatalog(r *Report) {
 	for _, row := range r.Matrix {
 		addAgent(x.about(aboutAgent, row.Agent, matrix...), row)
 	}
+	// A record that is stale, invalid or unreadable may still be of a run.
+	mayHaveRun := map[string]bool{} // by the record's folder
+	for _, entry := range r.Records {
+		if entry.Record == nil || entry.Record.Stages.Execution.Observed() {
+			mayHaveRun[path.Base(path.Dir(entry.Path))] = true
+		}
+	}
+	const why = "Execution and outcome are untested because no external agent has run %s, and no person has reviewed a result."
+	if len(mayHaveRun) == 0 {
+		x.about(aboutCatalog, "", matrix...).say("untested", fmt.Sprintf(why, "these recipes"))
+	}
 	for _, entry := range r.Recipes {
-		addRecipe(x.about(aboutRecipe, entry.ID, catalogRoute+entry.ID+"/"), entry)
+		s := x.about(aboutRecipe, entry.ID, catalogRoute+entry.ID+"/")
+		if addRecipe(s, entry); !mayHaveRun[entry.ID] {
+			s.say("untested", fmt.Sprintf(why, "this recipe"))
+		}
 	}
 	for _, entry := range r.Records {
 		name := x.recordNames[entry]

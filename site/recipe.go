@@ -11,7 +11,6 @@ import (
 
 	"github.com/reverify-dev/reverify/core"
 	"github.com/reverify-dev/reverify/core/recipe"
-	"github.com/reverify-dev/reverify/core/record"
 	"github.com/reverify-dev/reverify/core/stage"
 	"github.com/reverify-dev/reverify/site/internal/frontmatter"
 	"github.com/reverify-dev/reverify/site/internal/links"
@@ -37,13 +36,6 @@ func (s *model) Categories() []string {
 		}
 	}
 	return slices.Sorted(maps.Keys(categories))
-}
-
-// NoAgentHasRun reports whether no record at all, current or not, is of an execution.
-func (s *model) NoAgentHasRun() bool {
-	return !slices.ContainsFunc(s.Report.Records, func(entry *record.Entry) bool {
-		return entry.Record == nil || entry.Record.Stages.Execution.Observed()
-	})
 }
 
 func (r *recipeView) URL() string { return pageURL("recipes", r.ID) }
